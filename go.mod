@@ -1,0 +1,3 @@
+module github.com/educe-ilp/educe
+
+go 1.26

@@ -1,0 +1,18 @@
+// Package task holds what every reader returns and every learner takes:
+// a background, examples and a bias.
+package task
+
+import (
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/prove"
+)
+
+// Task is one learning problem. A learner must not change it.
+type Task struct {
+	Background *prove.DB
+	// Pos and Neg are atoms interned in Background, in the order given. Repeats count.
+	Pos, Neg []prove.Value
+	Bias     Bias
+	// Warnings tell of input that was read, but perhaps not as its author meant.
+	Warnings []diag.Message
+}
