@@ -53,6 +53,14 @@ type Result struct {
 	Cost, LowerBound float64
 	Tested           int64 // candidates tried
 	Warnings         []diag.Message
+	Figures          []Figure
+}
+
+// Figure is a measure that only some methods give.
+type Figure struct {
+	Key   string // its field in JSON
+	Value any
+	Text  string // a line that states it, or "" if it is for JSON only
 }
 
 // WorkPerSecond is roughly the work that a desktop computer does in a second.
