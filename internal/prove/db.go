@@ -81,8 +81,9 @@ func (db *DB) factClause(def *Predicate, args []Value) logic.Clause {
 }
 
 // Add appends c to its predicate.
-func (db *DB) Add(c logic.Clause) {
-	def := db.Declare(c.Pred(), c.Place)
+func (db *DB) Add(c logic.Clause) { db.addTo(db.Declare(c.Pred(), c.Place), c) }
+
+func (db *DB) addTo(def *Predicate, c logic.Clause) {
 	if def.Facts != nil && len(c.Body) == 0 {
 		if head := db.Intern(c.Head); db.Ground(head) {
 			_, args := db.Split(head)

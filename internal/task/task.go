@@ -12,7 +12,9 @@ type Task struct {
 	Background *prove.DB
 	// Pos and Neg are atoms interned in Background, in the order given. Repeats count.
 	Pos, Neg []prove.Value
-	Bias     Bias
+	// ExamplesFile is where the examples were read, for messages. It may be empty.
+	ExamplesFile string
+	Bias         Bias
 	// Warnings tell of input that was read, but perhaps not as its author meant.
 	Warnings []diag.Message
 }
