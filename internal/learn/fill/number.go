@@ -1,0 +1,188 @@
+package fill
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+)
+
+// allDecimals writes as many decimals as the number needs.
+const allDecimals = -1
+
+// maxDigits bounds the numbers that are read as numbers.
+const maxDigits = 18
+
+// numberFormat reads the one number in some text and writes it anew. Its
+// arithmetic is decimal and exact, and it rounds halves away from zero.
+type numberFormat struct {
+	readMark string // the decimal mark of the input
+	shift    int    // the number is multiplied by ten to this power
+	decimals int
+	width    int // the least number of digits before the mark
+	group    string
+	mark     string
+}
+
+// decimal is digits / 10^scale.
+type decimal struct {
+	negative bool
+	digits   string
+	scale    int
+}
+
+// readNumber reads from the first digit of text to the last. Each separator
+// between them must be the decimal mark or stand before a group of three digits.
+func readNumber(text, decimalMark string) (decimal, bool) {
+	var buffer [8]span
+	runs := tokenPattern(digitsToken).find(buffer[:0], text)
+	if len(runs) == 0 {
+		return decimal{}, false
+	}
+	var d decimal
+	for i, run := range runs {
+		switch before := gap(text, runs, i).of(text); {
+		case i == 0:
+			if strings.ContainsFunc(before, func(r rune) bool { return classOf(r)&letter != 0 }) {
+				before = before[max(0, strings.LastIndex(before, " -")):]
+			}
+			if !strings.ContainsFunc(before, func(r rune) bool { return classOf(r)&letter != 0 }) {
+				d.negative = strings.ContainsAny(before, "-−")
+				if strings.HasSuffix(before, decimalMark) {
+					d.scale = run.hi - run.lo
+				}
+			}
+		case d.scale > 0:
+			return d, false
+		case before == decimalMark:
+			d.scale = run.hi - run.lo
+		case run.hi-run.lo != 3 || !slices.Contains([]string{",", ".", " ", "'", "\u00a0"}, before):
+			return d, false
+		}
+		d.digits += run.of(text)
+	}
+	return d, len(d.digits) <= maxDigits
+}
+
+func (f *numberFormat) rewrite(text string) string {
+	if d, ok := readNumber(text, f.readMark); ok {
+		return f.write(d)
+	}
+	return ""
+}
+
+func (f *numberFormat) write(d decimal) string {
+	scale, decimals := d.scale-f.shift, f.decimals
+	if decimals == allDecimals {
+		decimals = max(0, scale)
+	}
+	digits := strings.TrimLeft(d.digits+strings.Repeat("0", max(0, decimals-scale)), "0")
+	if drop := scale - decimals; drop > 0 {
+		digits = round(pad(digits, drop+1), drop)
+	}
+	sign := ""
+	if d.negative && digits != "" {
+		sign = "-"
+	}
+	digits = pad(digits, f.width+decimals)
+	whole, fraction := digits[:len(digits)-decimals], digits[len(digits)-decimals:]
+	if f.decimals == allDecimals {
+		fraction = strings.TrimRight(fraction, "0")
+	}
+	for i := len(whole) - 3; i > 0; i -= 3 {
+		whole = whole[:i] + f.group + whole[i:]
+	}
+	if fraction == "" {
+		return sign + whole
+	}
+	return sign + whole + f.mark + fraction
+}
+
+func pad(digits string, width int) string {
+	return strings.Repeat("0", max(0, width-len(digits))) + digits
+}
+
+// round drops the last digits of a number. The result has no leading zero.
+func round(digits string, drop int) string {
+	kept := digits[:len(digits)-drop]
+	if digits[len(kept)] >= '5' {
+		n, _ := new(big.Int).SetString(kept, 10)
+		kept = n.Add(n, big.NewInt(1)).String()
+	}
+	return strings.TrimLeft(kept, "0")
+}
+
+// numberStyles lists the ways of writing a number of which the outputs show signs, with their costs.
+func numberStyles(outputs []string) (styles []numberFormat, costs []float64) {
+	widths, places, groups, marks := []int{1}, []int{0, allDecimals}, []string{""}, []string{"."}
+	for _, output := range outputs {
+		runs := tokenPattern(digitsToken).find(nil, output)
+		for i, run := range runs {
+			size, before := run.hi-run.lo, gap(output, runs, i).of(output)
+			if i > 0 && (before == "." || before == ",") {
+				places, marks = addNew(places, size), addNew(marks, before)
+			} else if output[run.lo] == '0' {
+				widths = addNew(widths, size)
+			}
+			if i > 0 && size == 3 && slices.Contains([]string{",", ".", " ", "'"}, before) {
+				groups = addNew(groups, before)
+			}
+		}
+	}
+	for _, width := range widths {
+		for _, decimals := range places {
+			for _, group := range groups {
+				for _, mark := range marks {
+					if mark != group || mark == "." && decimals == 0 {
+						f := numberFormat{decimals: decimals, width: width, group: group, mark: mark}
+						styles, costs = append(styles, f), append(costs, f.cost())
+					}
+				}
+			}
+		}
+	}
+	return styles, costs
+}
+
+func (f numberFormat) cost() float64 {
+	cost := 2.4
+	if f.width > 1 {
+		cost += 0.4
+	}
+	if f.decimals != allDecimals {
+		cost += 0.2 // where the examples allow either, lose no digits
+	}
+	if f.group != "" || f.mark != "." {
+		cost += 0.3
+	}
+	return cost
+}
+
+// numberSteps proposes each of styles, at each scale, under which text gives some part of output.
+func numberSteps(text, output string, styles []numberFormat, costs []float64, propose func(step, float64)) {
+	for i, readMark := range []string{".", ","} {
+		d, ok := readNumber(text, readMark)
+		if !ok {
+			continue
+		}
+		for _, shift := range []int{0, 2, -2, -3, 3, -6} {
+			for j, f := range styles {
+				f.readMark, f.shift = readMark, shift
+				cost := costs[j] + 0.3*float64(i)
+				if shift != 0 && !(shift == 2 && strings.Contains(output, "%")) {
+					cost += 2.5
+				}
+				// Rounding all of a number away would explain any zero.
+				if written := f.write(d); strings.Contains(output, written) && (shift == 0 || strings.ContainsAny(written, "123456789")) {
+					propose(step{op: opNumber, number: new(f)}, cost)
+				}
+			}
+		}
+	}
+}
+
+func addNew[T comparable](items []T, item T) []T {
+	if slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
+}
