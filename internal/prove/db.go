@@ -9,6 +9,7 @@ package prove
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -41,6 +42,8 @@ type Predicate struct {
 	// it is nil, and Clauses holds them all.
 	Facts   *Relation
 	Clauses []logic.Clause
+
+	compiled atomic.Pointer[clauseSet]
 }
 
 // NewDB returns an empty background.

@@ -52,6 +52,7 @@ type Values struct {
 	entries arena[entry]
 	text    arena[byte]
 	args    arena[Value]
+	code    codeStore
 }
 
 // arena is an append-only array that is read without a lock.
@@ -77,7 +78,7 @@ func (a *arena[T]) add(items ...T) int {
 	return at
 }
 
-// NewValues returns an empty store.
+// NewValues returns a store that holds only a few atoms that the machine needs.
 func NewValues() *Values {
 	vs := &Values{seed: maphash.MakeSeed()}
 	slots := make([]atomic.Uint64, 512)
@@ -85,6 +86,7 @@ func NewValues() *Values {
 	vs.entries.add(entry{}) // Unbound
 	vs.text.add()
 	vs.args.add()
+	vs.internFixedAtoms()
 	return vs
 }
 
