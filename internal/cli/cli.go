@@ -1,0 +1,137 @@
+// Package cli is the educe command: flags in, text out. Each command has a file
+// and a line in commands; each kind of data has a file and a line in features.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/diag"
+)
+
+// commands lists the commands in the order that help shows them.
+func commands(a *app) []*cobra.Command {
+	return []*cobra.Command{
+		learnCommand(a),
+		testCommand(a),
+		applyCommand(a),
+		versionCommand(a),
+	}
+}
+
+// Exit statuses.
+const (
+	exitDone      = 0
+	exitNoProgram = 1
+	exitBadInput  = 2
+)
+
+// errNoProgram ends a command that has already said that it found nothing.
+var errNoProgram = errors.New("no program found")
+
+// app is what the commands of one run share.
+type app struct {
+	started time.Time
+	stdout  *bufio.Writer // Main flushes it and reports a failed write
+	stderr  io.Writer
+	json    bool
+	// options holds --seed and --threads, and what the running command's flags add.
+	options educe.Options
+}
+
+// Main runs the command line args and returns the exit status.
+func Main(args []string, stdout, stderr io.Writer) int {
+	a := &app{started: time.Now(), stdout: bufio.NewWriter(stdout), stderr: stderr}
+	tuneCollector()
+	root := rootCommand(a)
+	root.SetArgs(args)
+	status := exitDone
+	switch err := root.Execute(); {
+	case errors.Is(err, errNoProgram):
+		status = exitNoProgram
+	case err != nil:
+		// A bad flag stops the parse, perhaps before --json is reached.
+		a.json = a.json || slices.Contains(args, "--json")
+		a.fail(err)
+		status = exitBadInput
+	}
+	if err := a.stdout.Flush(); err != nil {
+		fmt.Fprintf(stderr, "error: %v\n", err)
+		return exitBadInput
+	}
+	return status
+}
+
+func rootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "educe",
+		Short: "Learn rules that people can read",
+		Long: `Educe learns rules that people can read, from examples and background knowledge.
+
+The exit status is 0 when done, 1 when no program was found, and 2 for bad input or usage.`,
+		Example: `  educe learn examples/grandparent -o grandparent.pl
+  educe apply grandparent.pl examples/grandparent --query 'grandparent(ada, Who)'`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if a.options.Threads < 0 {
+				return errors.New("--threads cannot be negative")
+			}
+			return nil
+		},
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(flagError)
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print one JSON object and nothing else")
+	flags.Uint64Var(&a.options.Seed, "seed", 0, "seed for every random choice")
+	flags.IntVar(&a.options.Threads, "threads", 0, "threads to use (default: one for each core)")
+	root.AddCommand(commands(a)...)
+	return root
+}
+
+// operands accepts exactly the named arguments, and names the one that is missing.
+func operands(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return fmt.Errorf("%s is missing; usage: %s", strings.Join(names[len(args):], " and "), cmd.UseLine())
+		case len(args) > len(names):
+			return fmt.Errorf("unexpected argument %q; usage: %s", args[len(names)], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// interruptible returns a context that Ctrl-C or SIGTERM ends. A second signal ends the process.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// fail reports bad input or usage.
+func (a *app) fail(err error) {
+	messages := diag.Messages(err)
+	for _, m := range messages {
+		fmt.Fprintf(a.stderr, "error: %v\n", m)
+	}
+	if a.json {
+		// Messages always encode, and Main reports a failed write.
+		_ = a.printJSON(map[string]any{"errors": messages})
+	}
+}

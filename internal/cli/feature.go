@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/educe-ilp/educe"
+)
+
+// features lists the kinds of data and model. Each command makes its own list,
+// so a feature keeps the values of its flags in its closures.
+func features() featureList {
+	return featureList{
+		prologFeature(),
+	}
+}
+
+// feature is what one kind of data, method or model adds to the commands that
+// all share. Any field may be nil.
+type feature struct {
+	// sourceFlags are given to every command that reads a source.
+	sourceFlags func(*pflag.FlagSet, *educe.LoadOptions)
+	learnFlags  func(*pflag.FlagSet, *educe.Options)
+	applyFlags  func(*pflag.FlagSet)
+
+	// shows reports whether the fields below are for this model. The first feature that says so is used.
+	shows func(*educe.Model) bool
+	// learned and tested add the text, and any JSON fields beyond the common ones.
+	learned func(out *report, t *educe.Task, r *educe.Result) error
+	tested  func(out *report, m *educe.Model, s educe.Score)
+	// apply does the whole of that command. It loads the source itself, so that it can stream.
+	apply func(ctx context.Context, a *app, m *educe.Model, source string, load educe.LoadOptions) error
+}
+
+type featureList []feature
+
+// sourceFlags gives cmd the flags that say how to read a source, and returns what they set.
+func (list featureList) sourceFlags(cmd *cobra.Command) *educe.LoadOptions {
+	load := new(educe.LoadOptions)
+	for _, f := range list {
+		if f.sourceFlags != nil {
+			f.sourceFlags(cmd.Flags(), load)
+		}
+	}
+	return load
+}
+
+// of returns the feature that shows m.
+func (list featureList) of(m *educe.Model) feature {
+	for _, f := range list {
+		if f.shows != nil && f.shows(m) {
+			return f
+		}
+	}
+	panic("no feature shows a model of kind " + m.Kind())
+}
+
+// stepsFlag gives --max-steps to a command that proves goals.
+func stepsFlag(cmd *cobra.Command, a *app) {
+	positiveFlag(cmd.Flags(), &a.options.MaxSteps, "max-steps", "a proof is undecided after `N` steps (default 1000000)")
+}

@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/safefile"
+)
+
+const defaultMemory = 4 << 30
+
+// learning is one run of the learn command.
+type learning struct {
+	*app
+	features     featureList
+	load         *educe.LoadOptions
+	output       string
+	exact, noisy bool
+	timeout      time.Duration
+	folds        int
+}
+
+func learnCommand(a *app) *cobra.Command {
+	l := &learning{app: a, features: features()}
+	cmd := &cobra.Command{
+		Use:   "learn SOURCE",
+		Short: "Learn rules from examples",
+		Long: `Learn prints the rules that best fit SOURCE, each with how many examples it gets right and wrong.
+
+With no --timeout it does a fixed amount of work at most, worth about ten seconds, so that it
+gives the same rules on any machine. Ctrl-C stops it and prints the best rules so far.`,
+		Example: `  educe learn examples/grandparent
+  educe learn examples/grandparent -o grandparent.pl
+  educe learn my-popper-task --strict --timeout 30s --json
+  educe learn examples/trains --folds 5`,
+		Args: operands("SOURCE"),
+		RunE: func(cmd *cobra.Command, args []string) error { return l.run(cmd.Context(), args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&l.output, "output", "o", "", "save the model in `FILE`")
+	flags.StringVar(&a.options.Method, "method", "auto", "the learner's `NAME`: auto, "+strings.Join(educe.Methods(), ", "))
+	flags.BoolVar(&l.exact, "exact", false, "cover no negative and as many positives as can be, then be smallest")
+	flags.BoolVar(&l.noisy, "noisy", false, "minimise size + false negatives + false positives")
+	durationFlag(flags, &l.timeout, "timeout", "work until this `TIME` is up, loading included; a bare number is seconds")
+	sizeFlag(flags, &a.options.Memory, "memory", "stop with the best so far on nearing this `SIZE` (default 4GB)")
+	positiveFlag(flags, &l.folds, "folds", "also cross-validate over `K` stratified folds")
+	stepsFlag(cmd, a)
+	l.load = l.features.sourceFlags(cmd)
+	for _, f := range l.features {
+		if f.learnFlags != nil {
+			f.learnFlags(flags, &a.options)
+		}
+	}
+	cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(educe.Methods(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func (l *learning) run(ctx context.Context, source string) error {
+	if err := l.settle(); err != nil {
+		return err
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	task, err := l.loadInTime(ctx, source)
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return l.stoppedLoading()
+	} else if err != nil {
+		return err
+	}
+	if l.output != "" {
+		if err := safefile.Check(l.output, task.Files()); err != nil {
+			return err
+		}
+	}
+	progress := newProgress(l.stderr, l.started)
+	l.options.Progress, l.options.Folds = progress.callback(), l.folds
+	result, err := educe.Learn(ctx, task, l.options)
+	progress.clear()
+	if err != nil {
+		return err
+	}
+	return l.finish(task, result)
+}
+
+// settle turns the flags into options.
+func (l *learning) settle() error {
+	switch {
+	case l.exact && l.noisy:
+		return errors.New("--exact and --noisy are different costs; give one of them")
+	case l.exact:
+		l.options.Cost = educe.Exact
+	case l.noisy:
+		l.options.Cost = educe.Noisy
+	}
+	if l.timeout > 0 {
+		l.options.Deadline = l.started.Add(l.timeout)
+	}
+	l.load.Seed = l.options.Seed
+	l.options.Memory = cmp.Or(l.options.Memory, defaultMemory)
+	debug.SetMemoryLimit(l.options.Memory)
+	return nil
+}
+
+func (l *learning) loadInTime(ctx context.Context, source string) (*educe.Task, error) {
+	if l.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, l.options.Deadline)
+		defer cancel()
+	}
+	return educe.Load(ctx, source, *l.load)
+}
+
+func (l *learning) stoppedLoading() error {
+	out := l.commonFields(&educe.Result{Method: l.options.Method, Status: educe.None})
+	out.warn(educe.Message{Text: "stopped before the source was loaded"})
+	out.line("%% No program found.")
+	return cmp.Or(l.print(out), errNoProgram)
+}
+
+// finish saves the model before it prints, so that a closed pipe loses nothing,
+// and prints it even if it could not be saved.
+func (l *learning) finish(task *educe.Task, result *educe.Result) error {
+	var outcome error
+	if result.Status == educe.None {
+		outcome = errNoProgram
+	} else if l.output != "" {
+		outcome = result.Model.Save(l.output)
+	}
+	if l.json && outcome != nil && outcome != errNoProgram {
+		return outcome
+	}
+	out := l.commonFields(result)
+	if err := l.features.of(result.Model).learned(out, task, result); err != nil {
+		return err
+	}
+	if v := result.Validation; v != nil {
+		out.set("cross_validation", v)
+		out.line("%% Held out, over %s: %s.", count(len(v.Folds), "fold"), rates(v.Score))
+	}
+	return cmp.Or(l.print(out), outcome)
+}
+
+// commonFields starts a report with what every learner gives.
+func (l *learning) commonFields(r *educe.Result) *report {
+	out := newReport()
+	out.set("program", "")
+	out.set("size", r.Size)
+	out.set("status", r.Status)
+	out.set("method", r.Method)
+	out.set("cost", r.Cost)
+	out.set("lower_bound", r.LowerBound)
+	out.set("tested", r.Tested)
+	out.set("seconds", time.Since(l.started).Round(time.Microsecond).Seconds())
+	out.set("train", r.Train)
+	for _, figure := range r.Figures {
+		out.set(figure.Key, figure.Value)
+	}
+	out.warn(r.Warnings...)
+	return out
+}
+
+func rates(s educe.Score) string {
+	return "accuracy " + percent(s.Accuracy) + ", precision " + percent(s.Precision) +
+		", recall " + percent(s.Recall) + ", F1 " + percent(s.F1)
+}

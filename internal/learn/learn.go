@@ -1,0 +1,133 @@
+// Package learn picks a method for a task, runs it, and has the prover score its program.
+package learn
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/score"
+	"github.com/educe-ilp/educe/internal/task"
+)
+
+// method is one learner of programs.
+type method struct {
+	name string
+	// suits reports whether Auto should choose this method. Nil means always.
+	suits func(*task.Task, fit.Options) bool
+	learn func(*task.Task, fit.Options) (fit.Result, error)
+}
+
+// methods lists the learners in the order in which Auto tries them.
+func methods() []method {
+	return []method{}
+}
+
+// Auto is the method that chooses among the others from the task.
+const Auto = "auto"
+
+// Methods names the learners.
+func Methods() []string {
+	var names []string
+	for _, m := range methods() {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// Result is a learner's result, with the prover's counts.
+type Result struct {
+	fit.Result
+	Method string
+	Train  score.Sheet
+}
+
+// Learn runs the named method on t. The budget in opts bounds the learner, and
+// scoring bounds the count that follows, so it should end a little later.
+func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options) (Result, error) {
+	m, err := choose(t, name, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	if report := opts.Progress; report != nil {
+		opts.Progress = func(r fit.Result) {
+			r.Program = nameVariables(r.Program, t.Bias)
+			report(r)
+		}
+	}
+	found, err := m.learn(t, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	r := Result{Result: found, Method: m.name}
+	r.Program = nameVariables(r.Program, t.Bias)
+	if len(r.Program.Clauses) == 0 {
+		r.Status = fit.None
+	}
+	r.Program, r.Train = settle(scoring, t, r.Program, score.Options{Threads: opts.Threads, MaxSteps: opts.MaxSteps})
+	if len(r.Train.Undecided) > 0 && r.Status == fit.Optimal {
+		r.Status = fit.BestSoFar
+	}
+	return r, nil
+}
+
+func choose(t *task.Task, name string, opts fit.Options) (method, error) {
+	for _, m := range methods() {
+		if m.name == name || name == Auto && (m.suits == nil || m.suits(t, opts)) {
+			return m, nil
+		}
+	}
+	return method{}, fmt.Errorf("the method %s cannot learn from this source", name)
+}
+
+// settle scores p, and tables its recursive predicates if that decides more examples.
+func settle(ctx context.Context, t *task.Task, p logic.Program, opts score.Options) (logic.Program, score.Sheet) {
+	tabled := p
+	tabled.Tabled = slices.Clip(p.Tabled)
+	for _, pred := range recursivePreds(p) {
+		if !slices.Contains(tabled.Tabled, pred) {
+			tabled.Tabled = append(tabled.Tabled, pred)
+		}
+	}
+	if len(tabled.Tabled) == len(p.Tabled) {
+		return p, score.Program(ctx, t, p, opts)
+	}
+	if sheet, ok := score.Decided(ctx, t, p, opts); ok {
+		return p, sheet
+	}
+	with := score.Program(ctx, t, tabled, opts)
+	if len(with.Undecided) > 0 {
+		if without := score.Program(ctx, t, p, opts); len(without.Undecided) <= len(with.Undecided) {
+			return p, without
+		}
+	}
+	return tabled, with
+}
+
+// recursivePreds lists the predicates of p that can reach themselves.
+func recursivePreds(p logic.Program) []logic.Pred {
+	var defined []logic.Pred
+	calls := map[logic.Pred][]logic.Pred{}
+	for _, c := range p.Clauses {
+		if !slices.Contains(defined, c.Pred()) {
+			defined = append(defined, c.Pred())
+		}
+		for t := range logic.Subterms(logic.Conjunction(c.Body...)) {
+			if callee, ok := logic.PredOf(t); ok {
+				calls[c.Pred()] = append(calls[c.Pred()], callee)
+			}
+		}
+	}
+	return slices.DeleteFunc(defined, func(start logic.Pred) bool {
+		seen := map[logic.Pred]bool{}
+		for todo := slices.Clone(calls[start]); len(todo) > 0; todo = todo[1:] {
+			if !seen[todo[0]] {
+				seen[todo[0]] = true
+				todo = append(todo, calls[todo[0]]...)
+			}
+		}
+		return !seen[start]
+	})
+}

@@ -1,0 +1,66 @@
+package educe
+
+import (
+	"cmp"
+	"runtime"
+	"time"
+
+	"github.com/educe-ilp/educe/internal/learn"
+	"github.com/educe-ilp/educe/internal/learn/fit"
+)
+
+// Cost names what Learn minimises.
+type Cost = fit.Cost
+
+const (
+	// DescriptionLength weighs an exact fit against a shorter program with exceptions, in bits.
+	DescriptionLength = fit.DescriptionLength
+	// Exact covers no negative and as many positives as can be, then is smallest.
+	Exact = fit.Exact
+	// Noisy minimises size + false negatives + false positives.
+	Noisy = fit.Noisy
+)
+
+// DefaultMaxSteps is the steps after which a proof is undecided, unless Options say otherwise.
+const DefaultMaxSteps = 1_000_000
+
+// Options steer learning and proving. The zero value is the default for each.
+type Options struct {
+	// Method is one of Methods. Left empty, or as "auto", it is chosen from the task.
+	Method string
+	Cost   Cost
+	// Strict searches just the space that Popper would, and makes Exact the default cost.
+	Strict bool
+	// MaxVars and MaxBody bound a clause's variables and body literals, whatever the bias says.
+	MaxVars, MaxBody int
+	// Folds, if not zero, also cross-validates over that many stratified folds.
+	Folds int
+
+	// Deadline, if set, replaces the fixed amount of work: Learn may go on until then.
+	Deadline time.Time
+	// Memory, if set, stops learning when the process's live heap nears that many bytes.
+	Memory int64
+	// MaxSteps bounds one proof.
+	MaxSteps int64
+	// Threads defaults to one for each core. The result does not depend on it.
+	Threads int
+	Seed    uint64
+
+	// Progress, if not nil, is called ten times a second while Learn runs, from one goroutine at a time.
+	Progress func(Progress)
+}
+
+func (o Options) withDefaults() Options {
+	o.Method = cmp.Or(o.Method, learn.Auto)
+	o.MaxSteps = cmp.Or(o.MaxSteps, DefaultMaxSteps)
+	if cores := runtime.GOMAXPROCS(0); o.Threads < 1 {
+		o.Threads = cores
+	} else {
+		// Each thread has its own scratch space, so far more of them than cores only costs memory.
+		o.Threads = min(o.Threads, max(64, cores))
+	}
+	if o.Strict && o.Cost == DescriptionLength {
+		o.Cost = Exact
+	}
+	return o
+}

@@ -1,0 +1,124 @@
+package educe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/learn"
+	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/prove"
+	"github.com/educe-ilp/educe/internal/score"
+)
+
+// PrologKind is the Kind of a logic program that runs beside a task's background.
+const PrologKind = "prolog"
+
+// program is a model of PrologKind.
+type program struct{ logic.Program }
+
+func programKind() kind {
+	return kind{
+		methods: learn.Methods(),
+		learns:  func(t *Task, _ Options) bool { return t.task != nil },
+		learn:   learnProgram,
+		split:   splitExamples,
+		open: func(path string, data []byte) (model, error) {
+			p, err := logic.ParseProgram(path, string(data))
+			if err == nil && len(p.Clauses) == 0 {
+				err = diag.At(diag.Place{File: path}, "there is no rule in this file")
+			}
+			return program{p}, err
+		},
+	}
+}
+
+func (program) kind() string { return PrologKind }
+
+func learnProgram(ctx context.Context, t *Task, opts Options, work fit.Options) (*Result, error) {
+	bounded := *t.task
+	bounded.Bias.MaxVars = cmp.Or(opts.MaxVars, bounded.Bias.MaxVars)
+	bounded.Bias.MaxBody = cmp.Or(opts.MaxBody, bounded.Bias.MaxBody)
+	found, err := learn.Learn(ctx, &bounded, opts.Method, work)
+	if err != nil {
+		return nil, err
+	}
+	p := program{found.Program}
+	train := p.scoreOf(ctx, t, found.Train, opts)
+	return &Result{
+		Model: &Model{model: p}, Method: found.Method, Status: found.Status, Size: p.Size(),
+		Cost: found.Cost, LowerBound: found.LowerBound, Tested: found.Tested, Train: train, Figures: found.Figures,
+		Warnings: distinct(t.task.Warnings, found.Warnings, train.Warnings),
+	}, nil
+}
+
+func splitExamples(t *Task, k int, seed uint64) (iter.Seq2[*Task, *Task], error) {
+	folds, err := t.task.Folds(k, seed)
+	return func(yield func(train, test *Task) bool) {
+		for train, test := range folds {
+			if !yield(&Task{task: train}, &Task{task: test}) {
+				return
+			}
+		}
+	}, err
+}
+
+var errNotProlog = errors.New("this model is a Prolog program, which needs a Prolog task to run on")
+
+func (p program) test(ctx context.Context, t *Task, opts Options) (Score, error) {
+	switch {
+	case t.task == nil:
+		return Score{}, errNotProlog
+	case len(t.task.Pos)+len(t.task.Neg) == 0:
+		return Score{}, errors.New("there are no examples to test on; name a file of pos(...) and neg(...) with --examples")
+	}
+	s := p.scoreOf(ctx, t, score.Program(ctx, t.task, p.Program, score.Options{Threads: opts.Threads, MaxSteps: opts.MaxSteps}), opts)
+	s.Warnings = distinct(t.task.Warnings, s.Warnings)
+	return s, nil
+}
+
+// scoreOf puts the prover's counts in their public form.
+func (p program) scoreOf(ctx context.Context, t *Task, sheet score.Sheet, opts Options) Score {
+	list := func(examples []prove.Value) []string {
+		texts := make([]string, min(len(examples), listedMistakes))
+		for i := range texts {
+			texts[i] = logic.Format(t.task.Background.Term(examples[i]))
+		}
+		return texts
+	}
+	s := Score{
+		Examples: len(t.task.Pos) + len(t.task.Neg), Right: sheet.TP + sheet.TN,
+		TP: sheet.TP, FN: len(sheet.Missed), TN: sheet.TN, FP: len(sheet.Covered), Undecided: len(sheet.Undecided),
+		Mistakes: Mistakes{list(sheet.Missed), list(sheet.Covered), list(sheet.Undecided)},
+		Warnings: sheet.Warnings,
+	}
+	for i, r := range sheet.Rules {
+		s.Rules = append(s.Rules, RuleScore{p.Clauses[i].String(), r.Pos, r.Neg, r.Helper})
+	}
+	if s.Undecided > 0 {
+		s.Warnings = append(s.Warnings, Message{Text: fmt.Sprintf("%d of the examples are undecided: %s", s.Undecided, cutShort(ctx, opts))})
+	}
+	return s.rated()
+}
+
+// cutShort says why a proof is undecided.
+func cutShort(ctx context.Context, opts Options) string {
+	if ctx.Err() != nil {
+		return "the time ran out"
+	}
+	return fmt.Sprintf("a proof ran past %d steps (see --max-steps)", opts.MaxSteps)
+}
+
+// Directives returns those that the rules of m need in order to terminate, as Prolog text.
+func (m *Model) Directives() []string {
+	p, _ := m.model.(program)
+	var directives []string
+	for _, pred := range p.Tabled {
+		directives = append(directives, ":- table "+logic.Format(pred.Term())+".")
+	}
+	return directives
+}

@@ -1,0 +1,54 @@
+package educe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/prove"
+)
+
+// Answers are the instances of a goal that hold.
+type Answers struct {
+	// Goals holds each distinct instance as Prolog text, in the order found.
+	Goals []string
+	// Complete is false if the search was cut short, so that there may be more.
+	Complete bool
+	Warnings []Message
+}
+
+// Query runs a Prolog goal against m and the background of t. Of the options it uses MaxSteps.
+func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (Answers, error) {
+	p, ok := m.model.(program)
+	if !ok {
+		return Answers{}, errors.New("only a Prolog program can be queried")
+	} else if t.task == nil {
+		return Answers{}, errNotProlog
+	}
+	term, err := logic.NewReader("query", goal).Only()
+	if err != nil {
+		return Answers{}, err
+	}
+	if _, ok := logic.PredOf(term); !ok {
+		return Answers{}, fmt.Errorf("the query %s is no goal", goal)
+	}
+	opts = opts.withDefaults()
+	machine := prove.NewMachine(t.task.Background.With(p.Program), opts.MaxSteps)
+	machine.SetContext(ctx)
+	answers := Answers{Goals: []string{}}
+	seen := map[string]bool{}
+	outcome := machine.Solve(term, func(answer logic.Term) bool {
+		if text := logic.Format(answer); !seen[text] {
+			seen[text] = true
+			answers.Goals = append(answers.Goals, text)
+		}
+		return true
+	})
+	answers.Complete = outcome != prove.Undecided
+	answers.Warnings = distinct(t.task.Warnings, machine.Errors())
+	if !answers.Complete {
+		answers.Warnings = append(answers.Warnings, Message{Text: "there may be more answers: " + cutShort(ctx, opts)})
+	}
+	return answers, nil
+}

@@ -1,0 +1,89 @@
+package educe
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/task"
+)
+
+// source is one format that Load reads.
+type source struct {
+	// described says what a user can give, for the message about a source that nothing recognises.
+	described  string
+	recognises func(path string, opts LoadOptions) bool
+	load       func(ctx context.Context, path string, opts LoadOptions) (*Task, error)
+}
+
+// sources lists the formats. The first that recognises a path reads it.
+func sources() []source {
+	return []source{
+		popperSource(),
+	}
+}
+
+// Task is a learning problem: examples, and what is known about them.
+type Task struct {
+	task  *task.Task
+	files []string
+}
+
+// Files lists the files that t was read from.
+func (t *Task) Files() []string {
+	files := slices.Clone(t.files)
+	if t.task != nil && t.task.Background != nil {
+		for _, p := range t.task.Background.Preds() {
+			files = append(files, t.task.Background.Predicate(p).Place.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })
+}
+
+// LoadOptions say how to read a source. The zero value reads it as it is.
+type LoadOptions struct {
+	// Background, Examples and Bias name files to take in place of a Prolog task's own.
+	Background, Examples, Bias string
+	// ClosedWorld takes the examples that are not listed as negative. Where
+	// they are too many, Seed picks a sample.
+	ClosedWorld bool
+	Seed        uint64
+	// For, if not nil, is the model to be tested or queried on this source,
+	// which is then not held to what learning needs.
+	For *Model
+}
+
+// Load reads the source at path: a Popper task, which is a folder with exs.pl
+// and, if wanted, bk.pl and bias.pl. If ctx ends first, Load returns its error.
+func Load(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
+	known := ""
+	for _, s := range sources() {
+		if s.recognises(path, opts) {
+			t, err := s.load(ctx, path, opts)
+			if err != nil && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			if err == nil && opts.ClosedWorld && t.task != nil {
+				t.task.CloseWorld(opts.Seed)
+			}
+			return t, err
+		}
+		known += "\n  " + s.described
+	}
+	if _, err := os.Stat(path); err != nil {
+		return nil, fileError(err)
+	}
+	return nil, diag.At(diag.Place{File: path}, "this is no source that educe reads; give one of:%s", known)
+}
+
+// fileError gives a failure to read a file the form of other messages.
+func fileError(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return diag.At(diag.Place{File: failure.Path}, "%v", failure.Err)
+	}
+	return err
+}

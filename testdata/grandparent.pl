@@ -1,0 +1,2 @@
+% educe rules, format 1
+grandparent(A, B) :- parent(A, C), parent(C, B).
