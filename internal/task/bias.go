@@ -22,6 +22,7 @@ type Bias struct {
 	NonDatalog bool
 
 	Constraints Constraints
+	Meta        Meta
 }
 
 // Mode is one way in which a predicate may stand in a clause.

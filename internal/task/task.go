@@ -14,7 +14,9 @@ type Task struct {
 	Pos, Neg []prove.Value
 	// ExamplesFile is where the examples were read, for messages. It may be empty.
 	ExamplesFile string
-	Bias         Bias
+	// Curriculum, if not empty, divides the examples into lessons to learn in order.
+	Curriculum []Lesson
+	Bias       Bias
 	// Warnings tell of input that was read, but perhaps not as its author meant.
 	Warnings []diag.Message
 }
