@@ -14,7 +14,9 @@ import (
 type machineJudge struct {
 	db      *prove.DB
 	machine *prove.Machine
-	clauses map[logic.Pred][]int
+	// crediting tries the clauses alone. Its errors are not reported, since the program as a whole may never meet them.
+	crediting *prove.Machine
+	clauses   map[logic.Pred][]int
 	// alone names a copy of each clause, by which that clause can be tried without the others.
 	alone []prove.Value
 }
@@ -32,8 +34,9 @@ func machineJudges(ctx context.Context, background *prove.DB, p logic.Program, m
 	shared.db = background.With(p)
 	return func() judge {
 		j := shared
-		j.machine = prove.NewMachine(j.db, maxSteps)
+		j.machine, j.crediting = prove.NewMachine(j.db, maxSteps), prove.NewMachine(j.db, maxSteps)
 		j.machine.SetContext(ctx)
+		j.crediting.SetContext(ctx)
 		return &j
 	}
 }
@@ -44,8 +47,9 @@ func (j *machineJudge) decide(example prove.Value, credit func(int)) prove.Outco
 		return outcome
 	}
 	_, args := j.db.Split(example)
-	for _, i := range j.clauses[j.db.Pred(example)] {
-		if j.machine.Prove(j.db.Compound(j.alone[i], args...)) == prove.True {
+	clauses := j.clauses[j.db.Pred(example)]
+	for _, i := range clauses {
+		if len(clauses) == 1 || j.crediting.Prove(j.db.Compound(j.alone[i], args...)) == prove.True {
 			credit(i)
 		}
 	}
