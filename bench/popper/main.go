@@ -97,7 +97,9 @@ func (c *config) prepare() error {
 	}
 	if c.educe == "" {
 		c.educe = filepath.Join(c.scratch, "educe")
-		if out, err := exec.Command("go", "build", "-o", c.educe, "github.com/educe-ilp/educe/cmd/educe").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-o", c.educe, "github.com/educe-ilp/educe/cmd/educe")
+		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as a release is built
+		if out, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("go build: %w\n%s", err, out)
 		}
 	}
