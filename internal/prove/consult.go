@@ -37,6 +37,8 @@ type Loader struct {
 	open    []string        // the files being read, outermost first
 	files   int             // read so far
 	owner   string          // the file being consulted, which its included files count as
+	// deferred holds, as heads, the initialization goals that wait for the end of their files.
+	deferred []logic.Clause
 }
 
 // NewLoader returns a loader that adds to db.
@@ -122,7 +124,13 @@ func (l *Loader) ConsultText(ctx context.Context, path, text string) error {
 	outer := l.owner
 	defer func() { l.owner = outer }()
 	l.owner, l.loaded[resolved(path)] = path, true
-	return l.read(ctx, path, text)
+	earlier := len(l.deferred)
+	err := l.read(ctx, path, text)
+	for i := earlier; err == nil && i < len(l.deferred); i++ {
+		err = l.perform(ctx, l.deferred[i].Head, l.deferred[i].Place)
+	}
+	l.deferred = l.deferred[:earlier]
+	return err
 }
 
 // resolved returns one name for all the paths to a file.
@@ -196,7 +204,8 @@ func (l *Loader) definition(key factKey, at func() diag.Place) *Predicate {
 	}
 	if t.owner != "" && !t.shared && !t.def.Dynamic {
 		l.Warn(at(), "this replaces the clauses of %s in %s, as it does in SWI-Prolog; to keep both, first write :- multifile %[1]s.", t.def.Pred, t.owner)
-		t.def.Place, t.def.Facts, t.def.Clauses = at(), NewRelation(key.arity), nil
+		t.def.Place = at()
+		t.def.clear()
 	}
 	t.owner = l.owner
 	return t.def

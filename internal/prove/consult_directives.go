@@ -50,9 +50,12 @@ func (l *Loader) directive(ctx context.Context, goal logic.Term, at diag.Place, 
 		return nil
 	}
 	b := &(*open)[len(*open)-1]
-	b.active = !b.spent && (p.Name == "else" || l.holds(ctx, logic.Args(goal)[0], at))
+	var err error
+	if b.active = !b.spent; b.active && p.Name != "else" {
+		b.active, err = l.holds(ctx, logic.Args(goal)[0], at)
+	}
 	b.spent = b.spent || b.active
-	return nil
+	return err
 }
 
 func (l *Loader) perform(ctx context.Context, goal logic.Term, at diag.Place) error {
@@ -79,11 +82,10 @@ func (l *Loader) perform(ctx context.Context, goal logic.Term, at diag.Place) er
 		}
 		return l.perform(ctx, args[1], at)
 	case "initialization/1":
-		if forLoader(args[0]) {
-			return l.perform(ctx, args[0], at)
-		}
-		l.Warn(at, "ignoring the directive %.60s", logic.Format(goal))
+		l.deferred = append(l.deferred, logic.Clause{Head: args[0], Place: at})
 		return nil
+	case "assert/1", "assertz/1":
+		return l.assert(args[0], at)
 	case "[|]/2":
 		return l.load(ctx, goal, at, false)
 	case "consult/1", "reconsult/1", "ensure_loaded/1", "use_module/1", "use_module/2", "load_files/1", "load_files/2", "include/1":

@@ -9,12 +9,6 @@ import (
 	"github.com/educe-ilp/educe/internal/task"
 )
 
-// The most that a bias may declare.
-const (
-	maxArity = 64
-	maxLimit = 1000 // for max_vars, max_body and max_clauses
-)
-
 // biasReader turns the facts that follow from a bias file into a task.Bias.
 type biasReader struct {
 	task.Bias
@@ -75,8 +69,8 @@ func (r *biasReader) limit(name logic.Atom) int {
 	limit := 0
 	for _, f := range r.facts(name, 1) {
 		n, _ := f.Args[0].(logic.Int)
-		if n < 1 || n > maxLimit {
-			r.fail(f.Place, "%s takes a whole number from 1 to %d", name, maxLimit)
+		if n < 1 || n > task.MaxLimit {
+			r.fail(f.Place, "%s takes a whole number from 1 to %d", name, task.MaxLimit)
 		} else if limit != 0 {
 			r.warn(f.Place, "%s is given more than once; using %d", name, n)
 		}
@@ -90,8 +84,8 @@ func (r *biasReader) modes(name, oldName logic.Atom) []task.Mode {
 	var modes []task.Mode
 	for _, f := range slices.Concat(r.facts(name, 2), r.facts(oldName, 2)) {
 		arity, isInt := f.Args[1].(logic.Int)
-		if _, isCompound := f.Args[0].(*logic.Compound); isCompound || !isInt || arity < 0 || arity > maxArity {
-			r.fail(f.Place, "%s takes a name and an arity of at most %d, as in %[1]s(parent,2)", name, maxArity)
+		if _, isCompound := f.Args[0].(*logic.Compound); isCompound || !isInt || arity < 0 || arity > task.MaxArity {
+			r.fail(f.Place, "%s takes a name and an arity of at most %d, as in %[1]s(parent,2)", name, task.MaxArity)
 			continue
 		}
 		p := logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: int(arity)}
@@ -122,23 +116,32 @@ func items(t logic.Term) []logic.Term {
 	return []logic.Term{t}
 }
 
-// eachArgument calls set for each argument that name(p,Tuple) or name(p,Position,Value) describes.
+// eachArgument calls set for each argument that name(p,Tuple) or name(p,Position,Value)
+// describes. A predicate with several tuples gets a mode for each.
 func (r *biasReader) eachArgument(name logic.Atom, set func(*task.Arg, logic.Term, diag.Place)) {
-	seen := map[logic.Pred]bool{}
+	tuples := map[logic.Pred][]asp.Fact{}
 	for _, f := range r.facts(name, 2) {
-		values, modes := items(f.Args[1]), r.named(f.Args[0])
-		p := logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: len(values)}
+		p, modes := logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: len(items(f.Args[1]))}, r.named(f.Args[0])
 		if len(modes) > 0 && !slices.ContainsFunc(modes, func(m task.Mode) bool { return m.Pred == p }) {
-			r.warn(f.Place, "ignoring this %s: it has %d arguments, and the predicate is %s", name, len(values), modes[0].Pred)
-		} else if len(modes) > 0 && seen[p] {
-			r.warn(f.Place, "%s has more than one %s; using this one", p, name)
+			r.warn(f.Place, "ignoring this %s: it has %d arguments, and the predicate is %s", name, p.Arity, modes[0].Pred)
 		}
-		seen[p] = true
-		for _, m := range modes {
-			for i := 0; m.Pred == p && i < len(values); i++ {
-				set(&m.Args[i], values[i], f.Place)
+		tuples[p] = append(tuples[p], f)
+	}
+	for _, modes := range []*[]task.Mode{&r.Heads, &r.Body} {
+		var described []task.Mode
+		for _, m := range *modes {
+			if tuples[m.Pred] == nil {
+				described = append(described, m)
+			}
+			for _, f := range tuples[m.Pred] {
+				m.Args = slices.Clone(m.Args)
+				for i, value := range items(f.Args[1]) {
+					set(&m.Args[i], value, f.Place)
+				}
+				described = append(described, m)
 			}
 		}
+		*modes = described
 	}
 	for _, f := range r.facts(name, 3) {
 		for _, arg := range r.argsAt(f) {
@@ -154,7 +157,7 @@ func (r *biasReader) argsAt(f asp.Fact) []*task.Arg {
 		if i, ok := f.Args[1].(logic.Int); ok && 0 <= i && int(i) < m.Arity {
 			args = append(args, &m.Args[i])
 		} else {
-			r.warn(f.Place, "%s has no argument %s; positions count from 0", m.Pred, label(f.Args[1]))
+			r.warn(f.Place, "ignoring this fact: %s has no argument numbered %s", m.Pred, label(f.Args[1]))
 		}
 	}
 	return args

@@ -17,7 +17,7 @@ const maxArrangements = 5040
 // checker evaluates a bias's constraints on candidates. A nil query has none.
 type checker struct {
 	program *asp.Program
-	types   map[logic.Pred][]prove.Value // of every declared predicate
+	types   map[logic.Pred][]prove.Value // of every declared predicate, where its modes agree
 	numbers [32]prove.Value
 
 	bans     *query // those about one literal
@@ -35,12 +35,13 @@ func newChecker(program *asp.Program, bias task.Bias) *checker {
 		c.numbers[i] = program.Int(int64(i))
 	}
 	for _, m := range slices.Concat(bias.Heads, bias.Body) {
-		c.types[m.Pred] = make([]prove.Value, m.Arity)
+		types, earlier := make([]prove.Value, m.Arity), c.types[m.Pred]
 		for i, arg := range m.Args {
-			if arg.Type != "" {
-				c.types[m.Pred][i] = program.Atom(arg.Type)
+			if t := program.Atom(arg.Type); arg.Type != "" && (earlier == nil || earlier[i] == t) {
+				types[i] = t
 			}
 		}
+		c.types[m.Pred] = types
 	}
 	c.describers.New = func() any { return &describer{checker: c, model: program.NewModel()} }
 	return c

@@ -16,6 +16,9 @@ import (
 	"github.com/educe-ilp/educe/internal/task"
 )
 
+// maxDerived bounds the examples that rules for pos/1 or neg/1 may give.
+const maxDerived = 2_000_000
+
 // Files names the files of a task. Any may be empty, and is then not read.
 type Files struct{ Background, Examples, Bias string }
 
@@ -50,7 +53,7 @@ func Read(ctx context.Context, files Files) (*task.Task, error) {
 		}
 	}
 	if files.Examples != "" {
-		if err := readExamples(ctx, loader, files.Examples, t); err != nil {
+		if err := ReadExamples(ctx, loader, files.Examples, t); err != nil {
 			return nil, err
 		}
 	}
@@ -58,15 +61,17 @@ func Read(ctx context.Context, files Files) (*task.Task, error) {
 	return t, nil
 }
 
-// readExamples keeps pos/1 and neg/1 out of the background, which may have its own.
+// ReadExamples sets the examples of t from a file of pos/1 and neg/1. It keeps
+// those two and neg/1 out of the background, which may have its own.
 // Whatever else the file defines joins the background, as it does in Popper.
-func readExamples(ctx context.Context, loader *prove.Loader, path string, t *task.Task) (err error) {
+func ReadExamples(ctx context.Context, loader *prove.Loader, path string, t *task.Task) (err error) {
 	pos := loader.SetAside(logic.Pred{Name: "pos", Arity: 1})
 	neg := loader.SetAside(logic.Pred{Name: "neg", Arity: 1})
 	t.ExamplesFile = path
 	if err := loader.Consult(ctx, path); err != nil {
 		return err
 	}
+	warnOfStrays(loader, path, pos, neg)
 	if t.Pos, err = examples(ctx, loader.DB, pos, neg); err != nil {
 		return err
 	}
@@ -74,7 +79,20 @@ func readExamples(ctx context.Context, loader *prove.Loader, path string, t *tas
 	return err
 }
 
-// examples returns the answers of def, whose rules may call other.
+// warnOfStrays names the other predicates of an examples file that has no rules
+// to call them. They are likely to be examples in the wrong form.
+func warnOfStrays(loader *prove.Loader, path string, pos, neg *prove.Predicate) {
+	if pos.Facts == nil || neg.Facts == nil {
+		return
+	}
+	for _, p := range loader.DB.Preds() {
+		if def := loader.DB.Predicate(p); def.Place.File == path && len(loader.DB.ClausesOf(def)) > 0 {
+			loader.Warn(def.Place, "taking %s as background; an example is written pos(Atom) or neg(Atom)", p)
+		}
+	}
+}
+
+// examples returns the arguments of def's facts or, if it has rules, its answers. Those may call other.
 func examples(ctx context.Context, db *prove.DB, def, other *prove.Predicate) ([]prove.Value, error) {
 	var atoms []prove.Value
 	if def.Facts != nil {
@@ -82,13 +100,18 @@ func examples(ctx context.Context, db *prove.DB, def, other *prove.Predicate) ([
 		for i := range atoms {
 			atoms[i] = def.Facts.Row(i)[0]
 		}
-	}
-	both := logic.Program{}
-	if def.Facts == nil {
-		both.Clauses = slices.Concat(def.Clauses, db.ClausesOf(other))
-		var err error
-		if atoms, err = derived(ctx, db.With(both), def); err != nil {
-			return nil, err
+	} else {
+		m := prove.LoadingMachine(ctx, db.With(logic.Program{Clauses: slices.Concat(def.Clauses, db.ClausesOf(other))}))
+		outcome := m.Answers(db.Atom(string(def.Name)), []prove.Value{prove.Unbound}, func(args []prove.Value) bool {
+			atoms = append(atoms, args[0])
+			return len(atoms) <= maxDerived
+		})
+		if e := m.LastError(); e != nil {
+			return nil, e.Message
+		} else if outcome == prove.Undecided {
+			return nil, prove.CutShort(ctx, def.Place)
+		} else if len(atoms) > maxDerived {
+			return nil, diag.At(def.Place, "the rules for %s give more than %d examples", def.Pred, maxDerived)
 		}
 	}
 	for _, atom := range atoms {
@@ -98,8 +121,4 @@ func examples(ctx context.Context, db *prove.DB, def, other *prove.Predicate) ([
 		}
 	}
 	return atoms, nil
-}
-
-func derived(_ context.Context, _ *prove.DB, def *prove.Predicate) ([]prove.Value, error) {
-	return nil, diag.At(def.Place, "%s must be ground facts", def.Pred)
 }
