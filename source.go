@@ -22,6 +22,7 @@ type source struct {
 // sources lists the formats. The first that recognises a path reads it.
 func sources() []source {
 	return []source{
+		alephSource(),
 		popperSource(),
 	}
 }

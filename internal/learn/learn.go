@@ -47,13 +47,17 @@ type Result struct {
 // Learn runs the named method on t. The budget in opts bounds the learner, and
 // scoring bounds the count that follows, so it should end a little later.
 func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options) (Result, error) {
+	warnings, err := check(t)
+	if err != nil {
+		return Result{}, err
+	}
 	m, err := choose(t, name, opts)
 	if err != nil {
 		return Result{}, err
 	}
 	if report := opts.Progress; report != nil {
 		opts.Progress = func(r fit.Result) {
-			r.Program = nameVariables(r.Program, t.Bias)
+			r.Program = t.SpellOut(nameVariables(r.Program, t.Bias))
 			report(r)
 		}
 	}
@@ -62,7 +66,7 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 		return Result{}, err
 	}
 	r := Result{Result: found, Method: m.name}
-	r.Program = nameVariables(r.Program, t.Bias)
+	r.Program = t.SpellOut(nameVariables(r.Program, t.Bias))
 	if len(r.Program.Clauses) == 0 {
 		r.Status = fit.None
 	}
@@ -70,6 +74,7 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 	if len(r.Train.Undecided) > 0 && r.Status == fit.Optimal {
 		r.Status = fit.BestSoFar
 	}
+	r.Warnings = slices.Concat(warnings, r.Warnings, suspicions(t, r))
 	return r, nil
 }
 

@@ -211,3 +211,20 @@ func Indicators(t Term, at diag.Place) ([]Pred, error) {
 	}
 	return preds, nil
 }
+
+// Substitute returns t with each variable that has a value replaced by it.
+func Substitute[T Term](t Term, values map[Var]T) Term {
+	switch t := t.(type) {
+	case Var:
+		if value, ok := values[t]; ok {
+			return value
+		}
+	case *Compound:
+		args := make([]Term, len(t.Args))
+		for i, arg := range t.Args {
+			args[i] = Substitute(arg, values)
+		}
+		return New(t.Name, args...)
+	}
+	return t
+}

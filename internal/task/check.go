@@ -281,7 +281,12 @@ func (c *checker) suspectConstants() {
 
 // suggestConstant names a mentioned constant that looks like v: a misspelling, or a number in quotes.
 func (c *checker) suggestConstant(v prove.Value, mentioned bitset.Set) string {
-	plain := func(v prove.Value) string { return logic.Style{}.Format(c.Background.Term(v)) }
+	plain := func(v prove.Value) string {
+		if c.Background.Kind(v) == prove.AtomKind {
+			return c.Background.Text(v)
+		}
+		return logic.Style{}.Format(c.Background.Term(v))
+	}
 	var near []string
 	word := plain(v)
 	for other := range mentioned.All() {

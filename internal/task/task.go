@@ -4,6 +4,7 @@ package task
 
 import (
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 )
 
@@ -19,4 +20,6 @@ type Task struct {
 	Bias       Bias
 	// Warnings tell of input that was read, but perhaps not as its author meant.
 	Warnings []diag.Message
+
+	shorthands []logic.Clause
 }

@@ -9,33 +9,76 @@ import (
 	"github.com/educe-ilp/educe/internal/task"
 )
 
-// mode is one declaration, for heads, bodies or both.
+// mode is one declaration, for heads or for bodies.
 type mode struct {
 	task.Mode
-	head, body bool
+	declared logic.Pred // as determinations name it, which differs if Mode is a shorthand
+	head     bool
+	either   bool // whether it was declared by mode/2, which makes one of each
 }
 
 func (r *reader) addMode(declaration logic.Atom, template logic.Term, at diag.Place) error {
 	p, ok := logic.PredOf(template)
-	if !ok || p.Arity > task.MaxArity {
+	var params []logic.Term
+	var args []task.Arg
+	goal := parameterise(template, &params, &args)
+	if !ok || max(p.Arity, len(args)) > task.MaxArity {
 		return diag.At(at, "%s takes a recall and a template, as in %[1]s(*, parent(+person, -person))", declaration)
 	}
-	m := mode{task.Mode{Pred: p, Place: at}, declaration != "modeb", declaration != "modeh"}
+	m := mode{task.Mode{Pred: p, Args: args, Place: at}, p, false, declaration == "mode"}
+	flat := slices.Equal(logic.Args(goal), params)
+	if declaration != "modeb" {
+		head := m
+		if head.head = true; !flat {
+			head.Args = r.structuredHead(template, declaration == "modeh", at)
+		}
+		r.modes = append(r.modes, head)
+	}
+	if declaration != "modeh" {
+		if negated, ok := logic.Match(goal, "not", 1); ok {
+			goal = logic.New(`\+`, negated[0])
+		}
+		if !flat {
+			m.Pred = r.task.AddShorthand(logic.Atom(logic.Format(template)), params, goal)
+		}
+		r.modes = append(r.modes, m)
+	}
+	return nil
+}
+
+// parameterise puts a new variable in place of each marker within t, and appends to params and args for it.
+func parameterise(t logic.Term, params *[]logic.Term, args *[]task.Arg) logic.Term {
+	p, ok := logic.PredOf(t)
+	if !ok {
+		return t
+	}
+	parts := slices.Clone(logic.Args(t))
+	for i, part := range parts {
+		if arg, marked := marker(part); marked {
+			parts[i] = logic.VarName(len(*params))
+			*params, *args = append(*params, parts[i]), append(*args, arg)
+		} else {
+			parts[i] = parameterise(part, params, args)
+		}
+	}
+	return logic.New(p.Name, parts...)
+}
+
+// structuredHead describes a head whose template has constants or terms, each of which we can only take whole.
+func (r *reader) structuredHead(template logic.Term, warn bool, at diag.Place) []task.Arg {
+	var args []task.Arg
 	for _, t := range logic.Args(template) {
 		arg, marked := marker(t)
-		switch {
-		case marked:
-		case hasMarker(t):
-			r.Warn(at, "ignoring the mode %s: +, - and # inside a term are not supported", logic.Format(template))
-			return nil
-		default:
-			r.Warn(at, "any constant may stand where the mode %s has %s", logic.Format(template), logic.Format(t))
+		if !marked && hasMarker(t) {
+			if arg.Direction = task.In; warn {
+				r.Warn(at, "taking %s in this head as one input; to reach its parts, add a modeb such as +list = [-item|-list]", logic.Format(t))
+			}
+		} else if !marked {
 			arg = task.Arg{Direction: task.Out, Constant: task.MustBeConstant}
 		}
-		m.Args = append(m.Args, arg)
+		args = append(args, arg)
 	}
-	r.modes = append(r.modes, m)
-	return nil
+	return args
 }
 
 // marker reads +type, -type or #type.
@@ -88,18 +131,17 @@ func (r *reader) readModes() {
 	}
 	var unused []task.Mode // the heads of other predicates
 	for _, m := range r.modes {
-		if m.head && targets[m.Pred] {
-			bias.Heads = appendNew(bias.Heads, m.Mode)
-		} else if !m.body {
-			unused = append(unused, m.Mode)
-		}
 		switch {
-		case !m.body || len(allowed) > 0 && allowed[m.Pred] == 0:
-		case targets[m.Pred]:
-			bias.Recursion = bias.Recursion || allowed[m.Pred] > 0 || !m.head
+		case m.head && targets[m.declared]:
+			bias.Heads = appendNew(bias.Heads, m.Mode)
+		case m.head && !m.either:
+			unused = append(unused, m.Mode)
+		case m.head || len(allowed) > 0 && allowed[m.declared] == 0:
+		case targets[m.declared]:
+			bias.Recursion = bias.Recursion || allowed[m.declared] > 0 || !m.either
 		default:
 			bias.Body = appendNew(bias.Body, m.Mode)
-			if n := allowed[m.Pred]; n > 0 && n < len(targets) {
+			if n := allowed[m.declared]; n > 0 && n < len(targets) {
 				r.Warn(m.Place, "the targets have different determinations, but each may use the predicates of all")
 			}
 		}
