@@ -66,6 +66,9 @@ func run(ctx context.Context, t *task.Task, p logic.Program, opts Options, giveU
 	examples := slices.Concat(t.Pos, t.Neg)
 	targets := targetsOf(t.Background, examples)
 	newJudge := machineJudges(ctx, t.Background, p, opts.MaxSteps)
+	if faster := joinJudges(ctx, t.Background, p, targets, len(examples), opts.MaxSteps, newJudge); faster != nil {
+		newJudge = faster
+	}
 	judges := make([]judge, opts.Threads)
 	rules := make([][]Rule, opts.Threads)
 	outcomes := slices.Repeat([]prove.Outcome{prove.Undecided}, len(examples))
