@@ -22,7 +22,7 @@ const (
 )
 
 // Loader consults Prolog files into a DB, as SWI-Prolog would, except that a
-// syntax error stops it.
+// syntax error stops it. No other goroutine may use the DB meanwhile.
 type Loader struct {
 	DB     *DB
 	Syntax logic.Syntax
@@ -149,7 +149,7 @@ func (l *Loader) read(ctx context.Context, path, text string) error {
 	defer func() { l.open = l.open[:len(l.open)-1] }()
 	r := logic.NewReader(path, text)
 	r.Syntax = &l.Syntax
-	facts := factScanner{Loader: l, reader: r}
+	facts := factScanner{Loader: l, reader: r, size: len(text)}
 	var branches branches
 	for {
 		if err := ctx.Err(); err != nil {

@@ -16,7 +16,8 @@ import (
 type factScanner struct {
 	*Loader
 	reader *logic.Reader
-	text   string
+	size   int     // of the whole file
+	text   string  // what was left of it when the scan began
 	stack  []Value // the arguments read so far, of every open bracket
 
 	// Neighbouring facts mostly share their names, so the last at each depth is kept.
@@ -29,13 +30,15 @@ type factScanner struct {
 const (
 	maxPlainDepth  = 32
 	maxPlainDigits = 18      // so that an integer fits 64 bits
-	scanBytes      = 1 << 18 // read between looks at the context
+	scanBytes      = 1 << 14 // read between looks at the context
 	notPlain       = -1      // in place of an offset
 )
 
 // scan loads plain facts, and reports whether there may be more.
 func (s *factScanner) scan() bool {
 	s.text = s.reader.Rest()
+	s.DB.foresight = s.size/max(scanBytes, s.size-len(s.text)) + 1
+	defer func() { s.DB.foresight = 0 }()
 	var last factKey
 	var def *Predicate
 	start, passed := s.layout(0), 0
