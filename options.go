@@ -33,6 +33,8 @@ type Options struct {
 	Strict bool
 	// MaxVars and MaxBody bound a clause's variables and body literals, whatever the bias says.
 	MaxVars, MaxBody int
+	// Library holds earlier models, whose predicates the new one may call. Its file then carries them.
+	Library []*Model
 	// Folds, if not zero, also cross-validates over that many stratified folds.
 	Folds int
 

@@ -58,5 +58,5 @@ func loadPopper(ctx context.Context, path string, opts LoadOptions) (*Task, erro
 	}
 	// The folder's own files are protected even where a flag took another in their place.
 	own := popper.Locate(path)
-	return &Task{task: t, files: []string{files.Background, files.Examples, files.Bias, own.Background, own.Examples, own.Bias}}, nil
+	return &Task{task: t, background: files.Background, files: []string{files.Background, files.Examples, files.Bias, own.Background, own.Examples, own.Bias}}, nil
 }

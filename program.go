@@ -43,11 +43,19 @@ func learnProgram(ctx context.Context, t *Task, opts Options, work fit.Options) 
 	bounded := *t.task
 	bounded.Bias.MaxVars = cmp.Or(opts.MaxVars, bounded.Bias.MaxVars)
 	bounded.Bias.MaxBody = cmp.Or(opts.MaxBody, bounded.Bias.MaxBody)
+	var err error
+	if work.Library, err = libraryOf(opts.Library); err != nil {
+		return nil, err
+	}
 	found, err := learn.Learn(ctx, &bounded, opts.Method, work)
 	if err != nil {
 		return nil, err
 	}
 	p := program{found.Program}
+	if found.Method == oneshotMethod {
+		figures, warnings := p.measure(ctx, t, opts)
+		found.Figures, found.Warnings = append(found.Figures, figures...), append(found.Warnings, warnings...)
+	}
 	train := p.scoreOf(ctx, t, found.Train, opts)
 	return &Result{
 		Model: &Model{model: p}, Method: found.Method, Status: found.Status, Size: p.Size(),

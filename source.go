@@ -31,6 +31,8 @@ func sources() []source {
 type Task struct {
 	task  *task.Task
 	files []string
+	// background is the file that holds a Popper task's.
+	background string
 }
 
 // Files lists the files that t was read from.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/learn/oneshot"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/score"
 	"github.com/educe-ilp/educe/internal/task"
@@ -22,7 +23,9 @@ type method struct {
 
 // methods lists the learners in the order in which Auto tries them.
 func methods() []method {
-	return []method{}
+	return []method{
+		{name: "oneshot", suits: oneshot.Suits, learn: oneshot.Learn},
+	}
 }
 
 // Auto is the method that chooses among the others from the task.

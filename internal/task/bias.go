@@ -11,6 +11,8 @@ type Bias struct {
 	Heads []Mode
 	// Body may list one predicate several times, as Aleph's modes do.
 	Body []Mode
+	// Primitives names the stock or background relations that the one-example method may use.
+	Primitives []Mode
 
 	MaxVars    int // distinct variables in a clause, head included
 	MaxBody    int // body literals in a clause

@@ -30,6 +30,8 @@ type Options struct {
 	Threads  int   // at least 1; the result does not depend on it
 	MaxSteps int64 // for one proof
 	Budget   *Budget
+	// Library is earlier programs that a learner may call, and then copies into its program's Library.
+	Library logic.Program
 	// Progress, if not nil, is told of each better program, from one goroutine at a time.
 	Progress func(Result)
 }

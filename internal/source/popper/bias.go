@@ -36,6 +36,9 @@ func ParseBias(file, text string) (task.Bias, []diag.Message, error) {
 	r.eachArgument("type", func(arg *task.Arg, value logic.Term, _ diag.Place) { arg.Type = label(value) })
 	r.eachArgument("direction", r.setDirection)
 	r.readMagic()
+	for _, f := range r.facts("primitive", 1) {
+		r.Primitives = append(r.Primitives, task.Mode{Pred: logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: 2}, Place: f.Place})
+	}
 	if len(r.errors) == 0 {
 		r.readConstraints(rules)
 		r.nameUnused(rules)
