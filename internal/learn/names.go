@@ -19,9 +19,9 @@ func nameVariables(p logic.Program, bias task.Bias) logic.Program {
 		names := chooseNames(c, modes)
 		body := make([]logic.Term, len(c.Body))
 		for j, goal := range c.Body {
-			body[j] = rename(goal, names)
+			body[j] = logic.Substitute(goal, names)
 		}
-		p.Clauses[i].Head, p.Clauses[i].Body = rename(c.Head, names), body
+		p.Clauses[i].Head, p.Clauses[i].Body = logic.Substitute(c.Head, names), body
 	}
 	return p
 }
@@ -97,20 +97,4 @@ func stemOf(typeName string) string {
 		return ""
 	}
 	return stem
-}
-
-func rename(t logic.Term, names map[logic.Var]logic.Var) logic.Term {
-	switch t := t.(type) {
-	case logic.Var:
-		if name, ok := names[t]; ok {
-			return name
-		}
-	case *logic.Compound:
-		args := make([]logic.Term, len(t.Args))
-		for i, arg := range t.Args {
-			args[i] = rename(arg, names)
-		}
-		return &logic.Compound{Name: t.Name, Args: args}
-	}
-	return t
 }
