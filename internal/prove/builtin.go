@@ -23,7 +23,8 @@ func builtinFor(p logic.Pred) builtin {
 	}
 	indicator := p.String()
 	for _, table := range []func(string) builtin{
-		controlBuiltin, typeBuiltin, termBuiltin, listBuiltin, tablingBuiltin, delayBuiltin,
+		controlBuiltin, typeBuiltin, termBuiltin, listBuiltin, textBuiltin,
+		tablingBuiltin, delayBuiltin, constraintBuiltin, databaseBuiltin,
 	} {
 		if b := table(indicator); b != nil {
 			return b
@@ -150,6 +151,8 @@ func termBuiltin(indicator string) builtin {
 			}
 			return !m.unifiable(a[0], a[1])
 		}
+	case "$unifiable/2":
+		return func(m *Machine, a []cell) bool { return m.unifiable(a[0], a[1]) }
 	case "==/2":
 		return ordered(whenEqual)
 	case `\==/2`:
@@ -355,15 +358,4 @@ func (m *Machine) sort(items []cell, key int, order string, sorted cell) bool {
 		items = slices.CompactFunc(items, func(a, b cell) bool { return compare(a, b) == 0 })
 	}
 	return m.unify(sorted, m.list(items, nilCell))
-}
-
-// character returns the one character of an atom or string.
-func (m *Machine) character(c cell) rune {
-	if k := m.kind(c); k == AtomKind || k == StringKind {
-		if text := m.values.Text(c.value()); len(text) <= 4 && len([]rune(text)) == 1 {
-			return []rune(text)[0]
-		}
-	}
-	m.typeError("character", c)
-	return 0
 }

@@ -11,8 +11,7 @@ func delayBuiltin(indicator string) builtin {
 	switch indicator {
 	case "$delay/3":
 		return func(m *Machine, a []cell) bool {
-			entry := m.compound("delay", m.apply(callAtom, m.variables(a[0])), a[1], a[2])
-			m.delayed = m.newStruct(consFunctor, entry, m.delayed)
+			m.delay(a[0], a[1], a[2] == trueCell)
 			return true
 		}
 	case "$delayed/1":
@@ -25,6 +24,12 @@ func delayBuiltin(indicator string) builtin {
 		}
 	}
 	return nil
+}
+
+// delay makes goal wait for a variable of the term. A satisfiable goal casts no doubt while it waits.
+func (m *Machine) delay(term, goal cell, satisfiable bool) {
+	entry := m.compound("delay", m.apply(callAtom, m.variables(term)), goal, truth(satisfiable))
+	m.delayed = m.newStruct(consFunctor, entry, m.delayed)
 }
 
 func (m *Machine) nextDelayed(list cell) cell { return m.heap[list.address()+2] }

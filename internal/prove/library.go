@@ -16,6 +16,12 @@ var (
 	controlLibrary string
 	//go:embed library/lists.pl
 	listLibrary string
+	//go:embed library/text.pl
+	textLibrary string
+	//go:embed library/constraints.pl
+	constraintLibrary string
+	//go:embed library/state.pl
+	stateLibrary string
 )
 
 // isPrivate reports whether p is for the library's own use.
@@ -35,7 +41,7 @@ func libraryPredicate(p logic.Pred) *Predicate {
 	} else {
 		name += " :-"
 	}
-	for _, text := range []string{controlLibrary, listLibrary} {
+	for _, text := range []string{listLibrary, controlLibrary, textLibrary, constraintLibrary, stateLibrary} {
 		start := strings.Index(text, "\n"+name)
 		if start < 0 {
 			continue

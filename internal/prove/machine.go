@@ -74,7 +74,9 @@ type proofState struct {
 type sideState struct {
 	bags     []bag
 	asserted map[cell]*clauseSet
-	globals  map[cell]Value
+	reading  [][]*compiledClause // the clauses that each clause/2 or retract/1 started with
+	changed  []cell              // the keys of asserted, the earliest first
+	globals  map[Value]Value
 	random   uint64
 	tabling
 }

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/educe-ilp/educe/internal/logic"
@@ -122,24 +123,29 @@ func (vs *Values) clauses(def *Predicate, stock bool) *clauseSet {
 const scanned = 8
 
 func (set *clauseSet) index() {
-	if len(set.all) <= scanned {
-		return
+	set.byKey, set.open = nil, nil
+	if len(set.all) > scanned {
+		set.byKey = map[cell][]*compiledClause{}
+		for _, c := range set.all {
+			set.file(c)
+		}
 	}
-	set.byKey = map[cell][]*compiledClause{}
-	for _, c := range set.all {
-		switch {
-		case c.key != noCell && set.byKey[c.key] == nil:
-			set.byKey[c.key] = append(set.open[:len(set.open):len(set.open)], c)
-		case c.key != noCell:
-			set.byKey[c.key] = append(set.byKey[c.key], c)
-		case len(set.open) == scanned:
-			set.byKey = nil
-			return
-		default:
-			set.open = append(set.open, c)
-			for key, clauses := range set.byKey {
-				set.byKey[key] = append(clauses, c)
-			}
+}
+
+// file adds c to the end of the index.
+func (set *clauseSet) file(c *compiledClause) {
+	switch {
+	case set.byKey == nil:
+	case c.key != noCell && set.byKey[c.key] == nil:
+		set.byKey[c.key] = append(slices.Clip(set.open), c)
+	case c.key != noCell:
+		set.byKey[c.key] = append(set.byKey[c.key], c)
+	case len(set.open) == scanned:
+		set.byKey = nil
+	default:
+		set.open = append(set.open, c)
+		for key, clauses := range set.byKey {
+			set.byKey[key] = append(clauses, c)
 		}
 	}
 }

@@ -169,7 +169,7 @@ func (m *Machine) resolve(clauses []*compiledClause, args []cell) bool {
 	var c *compiledClause
 	for i, other := range clauses {
 		switch {
-		case other.key != key && other.key != noCell && key != noCell || other.erased:
+		case other.key != key && other.key != noCell && key != noCell:
 			m.fuel--
 			continue
 		case c == nil:
