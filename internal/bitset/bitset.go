@@ -122,6 +122,7 @@ func (s Set) All() iter.Seq[int] {
 
 // Hash mixes the members into seed.
 func (s Set) Hash(seed uint64) uint64 {
+	seed *= 0xbf58476d1ce4e5b9
 	for _, w := range s {
 		hi, lo := bits.Mul64(seed^w^0x2545f4914f6cdd1d, 0x9e3779b97f4a7c15)
 		seed = hi ^ lo

@@ -1,0 +1,244 @@
+// Package flat finds the cheapest program without recursion or invention.
+//
+// It is column generation for set cover. The dual of the cover over the rules
+// found so far gives each positive a price, and only a rule that covers more in
+// prices than it costs can improve the program. Parts of bodies are grown a
+// literal at a time while they could be in such a rule; the rest sleep until the
+// prices move. With no part awake and no such rule left, the program is optimal.
+//
+// All this runs on a sample of the examples. A rule is checked on all of them
+// before it is kept, and the examples that show the sample wrong join it, so the
+// time hardly grows with their number. The optimum on a sample bounds the true one.
+package flat
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/bitset"
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/learn/space"
+	"github.com/educe-ilp/educe/internal/prove"
+)
+
+// Problem is what to search, and for what.
+type Problem struct {
+	Space    *space.Space
+	Memo     *prove.Memo
+	Pos, Neg []prove.Value
+	// Literal, Miss and FalsePositive are the costs of a literal, a positive left
+	// uncovered and a negative covered. If the last two are 0, a program may cover no
+	// negative, and must cover as many positives as can be before it is small.
+	Literal, Miss, FalsePositive int64
+
+	Threads int
+	Seed    uint64
+	// Memory is the most bytes that the search keeps. With that many it stops growing parts.
+	Memory int64
+	// Improved, if not nil, is told of each better program.
+	Improved func(Found)
+}
+
+// Found is a program, and how it does on all examples.
+type Found struct {
+	Bodies                       []space.Body // each in the order in which it runs
+	Size, Missed, FalsePositives int
+}
+
+// State says how far a search has got.
+type State uint8
+
+const (
+	// Searching means that more work may find a better program.
+	Searching State = iota
+	// Proved means that no program of the space is better than the best.
+	Proved
+	// Exhausted means that the search can do no more, for want of memory or
+	// because the background left some proofs undecided.
+	Exhausted
+)
+
+// Search is a search that can be run a share of work at a time. Its course does not depend on the number of threads.
+type Search struct {
+	Problem
+	*lattice
+	state   State
+	doubted bool // some rule did worse in Prolog than its parts promised
+
+	pool  []*rule
+	tried map[uint64]bool // the keys of the proposals checked
+	// best is the best choice from the pool on all examples, and sampleBest on the sample.
+	best, sampleBest []int
+	bestCost         int64
+	// stale means that the pool or the sample of positives has changed since goal was set.
+	stale bool
+	goal  *goal
+
+	budget *fit.Budget
+	work   int64 // in all runs so far
+	// growing and improving are the work spent on each, which is kept in balance.
+	growing, improving int64
+	nextDraw           int64 // the work at which to sample more of the positives that are missed
+}
+
+// The first samples: enough for a word of bits where negatives refute a rule
+// outright, and enough to estimate error rates where they do not.
+const (
+	firstPositives = 32
+	firstNegatives = 48
+	firstNoisy     = 3000
+)
+
+// New returns a search that has not started.
+func New(p Problem) *Search {
+	if p.FalsePositive == 0 {
+		return newSearch(p, firstPositives, firstNegatives)
+	}
+	return newSearch(p, firstNoisy, firstNoisy)
+}
+
+func newSearch(p Problem, positives, negatives int) *Search {
+	s := &Search{Problem: p, tried: map[uint64]bool{}, stale: true, bestCost: math.MaxInt64, nextDraw: fit.WorkPerSecond / 10}
+	rng := rand.New(rand.NewPCG(p.Seed, 0))
+	l := &lattice{grammar: newGrammar(p.Space), root: &part{}, byHash: map[uint64]*part{}}
+	s.lattice = l
+	l.pos, l.neg = newExamples(p.Pos, rng), newExamples(p.Neg, rng)
+	l.pos.draw(bitset.Full(len(p.Pos)), positives)
+	l.neg.draw(bitset.Full(len(p.Neg)), negatives)
+	for range p.Threads {
+		l.workers = append(l.workers, &worker{tester: tester{Join: p.Memo.NewJoin(), space: p.Space}, refiner: space.Refiner{Space: p.Space}})
+	}
+	var possible bool
+	if l.required, possible = l.grammar.required(); !possible || p.Space.Head.Arity > p.Space.MaxVars {
+		s.state = Proved
+	}
+	l.root.vars, l.root.refused = l.required.Vars(), l.careful && !l.Constraints.Other.Allows(l.rules(l.required))
+	l.byHash[l.root.body.Hash()] = l.root
+	return s
+}
+
+func (s *Search) exact() bool { return s.FalsePositive == 0 }
+
+// Tested returns the number of parts and rules tested.
+func (s *Search) Tested() int64 { return int64(len(s.byHash) - 1 + len(s.tried)) }
+
+// Errors returns the errors met in the background.
+func (s *Search) Errors() (errors []diag.Message) {
+	for _, w := range s.workers {
+		errors = append(errors, w.Errors()...)
+	}
+	return errors
+}
+
+// Rival tells the search of a program found elsewhere that has this cost and, if
+// no negative may be covered, covers every positive. It then looks only for cheaper ones.
+func (s *Search) Rival(cost int64) {
+	if cost >= s.bestCost {
+		return
+	}
+	standIn := &rule{size: int((cost + s.Literal - 1) / s.Literal), pos: bitset.Full(len(s.Pos))}
+	if !s.exact() {
+		standIn.neg = bitset.New(len(s.Neg))
+	}
+	s.add(standIn)
+}
+
+// Run searches until the budget is spent or there is no more to do.
+func (s *Search) Run(budget *fit.Budget) State {
+	s.budget, s.stopped = budget, budget.Stopped
+	for s.state == Searching && !budget.Spent() {
+		s.step()
+	}
+	if s.stale {
+		s.choose()
+	}
+	return s.state
+}
+
+// step looks for better rules among the parts, or else for more parts.
+func (s *Search) step() {
+	start := s.work
+	if s.stale {
+		s.choose()
+	}
+	s.survey(s.goal)
+	awake := s.awake(s.goal)
+	if s.full() {
+		awake = nil
+	}
+	s.settle()
+	improved := false
+	if len(awake) == 0 || s.improving <= s.growing+minRound {
+		improved = s.improve()
+		s.settle()
+		s.improving += s.work - start
+	}
+	switch start = s.work; {
+	case improved || s.stopped():
+	case len(awake) > 0:
+		s.grow(s.pick(awake), s.goal)
+		s.settle()
+		s.growing += s.work - start
+	default:
+		s.conclude()
+		s.settle()
+	}
+	if s.work > s.nextDraw && s.exact() {
+		s.nextDraw = 2 * s.work
+		s.drawMissed(s.best, len(s.pos.sample))
+	}
+}
+
+// minRound is work too small to be worth balancing.
+const minRound = 200_000
+
+func (s *Search) full() bool { return s.bytes > s.Memory }
+
+// settle charges the work that the workers have done, and counts their memory.
+func (s *Search) settle() {
+	for _, w := range s.workers {
+		s.budget.Charge(w.Work)
+		s.work, s.bytes = s.work+w.Work, s.bytes+w.bytes
+		w.Work, w.bytes = 0, 0
+	}
+}
+
+// share runs do on a budget of at most limit, and counts its work.
+func (s *Search) share(limit int64, do func(*fit.Budget)) {
+	budget := s.budget.Share(limit)
+	do(budget)
+	s.work += budget.Used()
+}
+
+// literalsPerDoubling is how many literals longer a part may be, for covering twice as much, and be grown as soon.
+const literalsPerDoubling = 1.0
+
+// pick returns the most promising of the awake parts: enough to enlarge the lattice by about half.
+func (s *Search) pick(awake []*part) []*part {
+	n := max(8, int(s.grown)/2)
+	if s.grown > 0 {
+		perPart := max(1, s.growing/int64(s.grown))
+		bytesPerPart := max(1, s.bytes/int64(s.grown))
+		n = int(max(2, min(int64(n), s.budget.Left()/perPart+1, (s.Memory-s.bytes)/bytesPerPart/2+1)))
+	}
+	if len(awake) <= n {
+		return awake
+	}
+	type ranked struct {
+		*part
+		rank float64
+	}
+	order, dear := make([]ranked, len(awake)), s.goal.dear.Count()
+	for i, p := range awake {
+		order[i] = ranked{p, float64(len(p.body)+int(p.lacks)) - literalsPerDoubling*math.Log2(s.goal.share(p.pos, p.price, dear)+1e-3)}
+	}
+	slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	s.workers[0].Work += int64(10 * len(order))
+	for i := range n {
+		awake[i] = order[i].part
+	}
+	return awake[:n]
+}

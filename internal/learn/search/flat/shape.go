@@ -1,0 +1,282 @@
+package flat
+
+// A rule's body falls into parts that share only head variables, and it covers
+// just what all its parts cover. So the lattice holds single parts, and rules
+// are put together from them by bit operations.
+//
+// Two things spoil that. A call with inputs and outputs may need values from
+// two parts before it can join them, and a user's constraint may speak of the
+// whole rule. The lattice then holds whole bodies.
+
+import (
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/learn/space"
+	"github.com/educe-ilp/educe/internal/prove"
+	"github.com/educe-ilp/educe/internal/task"
+)
+
+// grammar says which bodies belong in the lattice.
+type grammar struct {
+	*space.Space
+	whole bool // the lattice holds whole bodies
+	// careful means that a user's constraint may refuse a rule and allow a longer one that covers the same.
+	careful  bool
+	directed bool
+	// links are the variables through which literals belong to one part.
+	links space.Vars
+	// floating is the most groups of literals that may be unlinked to the head,
+	// while they wait for a literal that takes their values.
+	floating int
+	// reflexive tells which symbols may hold with two equal arguments, and repeats has their types.
+	reflexive []bool
+	repeats   []space.Type
+	// produced has the types of which some symbol can bind a variable.
+	produced []space.Type
+	// usable lists the symbols worth trying, and joining the tests among them that link variables.
+	usable, joining []int
+}
+
+// shape is what the grammar says of one body.
+type shape struct {
+	member bool
+	// owed, if not empty, are variables that the next literal must have. Such a
+	// body is only a step on the way to others, and says nothing about them.
+	owed space.Vars
+}
+
+func (s shape) gates() bool { return s.member && s.owed == 0 }
+
+func newGrammar(sp *space.Space) *grammar {
+	g := &grammar{Space: sp, careful: sp.Constraints.Other != nil, links: ^sp.Given, reflexive: make([]bool, len(sp.Symbols))}
+	g.whole = g.careful
+	for label, most := range sp.Constraints.MaxOfType {
+		inHead := slices.DeleteFunc(slices.Clone(sp.HeadTypes), func(t space.Type) bool { return sp.Label(t) != label })
+		g.whole = g.whole || most > len(inHead)
+	}
+	seen := map[uint64]bool{}
+	for i := range sp.Symbols {
+		symbol := &sp.Symbols[i]
+		if facts := symbol.Facts(); facts != nil && !symbol.Negated && facts.Len() == 0 {
+			continue
+		}
+		if id, ok := fingerprint(symbol); ok && !g.careful && sp.Constraints.Bans == nil {
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+		}
+		g.admit(i)
+	}
+	if g.whole {
+		g.links, g.joining = ^space.Vars(0), nil
+	} else {
+		g.floating = 0
+	}
+	return g
+}
+
+// fingerprint is equal for symbols with the same facts, types and directions, of which one is enough.
+func fingerprint(symbol *space.Symbol) (uint64, bool) {
+	facts := symbol.Facts()
+	if facts == nil || symbol.Negated || symbol.HeadOnly {
+		return 0, false
+	}
+	id := space.Body{space.Literal(facts.Fingerprint())}
+	for _, t := range symbol.Types {
+		id = append(id, space.Literal(t))
+	}
+	for _, inputs := range symbol.Inputs {
+		id = append(id, ^space.Literal(inputs))
+	}
+	return id.Hash(), true
+}
+
+func (g *grammar) admit(i int) {
+	symbol := &g.Symbols[i]
+	all := uint16(space.First(len(symbol.Types)))
+	g.usable = append(g.usable, i)
+	always := all
+	for _, inputs := range symbol.Inputs {
+		g.directed, always = true, always&inputs
+		g.floating = max(g.floating, space.Vars(inputs).Count())
+	}
+	for _, inputs := range symbol.Modes {
+		g.whole = g.whole || inputs != all
+	}
+	if len(symbol.Modes) > 0 && len(symbol.Types) > 1 {
+		g.joining = append(g.joining, i)
+	}
+	for a, t := range symbol.Types {
+		if (len(symbol.Inputs) == 0 || always>>a&1 == 0) && !slices.Contains(g.produced, t) {
+			g.produced = append(g.produced, t)
+		}
+		for b, u := range symbol.Types[:a] {
+			if t.Agrees(u) && mayEqual(symbol, a, b) {
+				g.reflexive[i] = true
+				if !slices.Contains(g.repeats, t) {
+					g.repeats = append(g.repeats, t)
+				}
+			}
+		}
+	}
+}
+
+func mayEqual(symbol *space.Symbol, a, b int) bool {
+	facts := symbol.Facts()
+	if facts == nil || symbol.Negated {
+		return symbol.Name != `\==`
+	}
+	for i := range facts.Len() {
+		if row := facts.Row(i); row[a] == row[b] {
+			return true
+		}
+	}
+	return false
+}
+
+// shapeOf says whether body belongs in the lattice.
+func (g *grammar) shapeOf(body space.Body) shape {
+	var s shape
+	if g.whole {
+		s.member = (!g.directed || g.Stuck(body) == 0) && g.unlinked(body) <= g.floating
+	} else {
+		s = g.partShape(body)
+	}
+	if !s.gates() || g.careful {
+		return s
+	}
+	for i, l := range body {
+		for _, m := range body[:i] {
+			if l.Symbol() == m.Symbol() {
+				if s = g.twinShape(body, l, m); !s.gates() {
+					return s
+				}
+			}
+		}
+	}
+	return s
+}
+
+// partShape admits one part that is linked to the head. One test in it may wait for a variable.
+func (g *grammar) partShape(body space.Body) shape {
+	if len(body) == 0 {
+		return shape{member: true}
+	}
+	reached := body.Reach(body[0].Vars()&g.links, g.links)
+	all, bound := space.Vars(0), g.HeadVars()
+	for _, l := range body {
+		vars := l.Vars()
+		if vars&reached == 0 && len(body) > 1 {
+			return shape{}
+		}
+		if all |= vars; len(g.Symbol(l).Modes) == 0 {
+			bound |= vars
+		}
+	}
+	if all != 0 && all&g.HeadVars() == 0 {
+		return shape{}
+	}
+	waiting := 0
+	for _, l := range body {
+		if all != bound && l.Vars()&^bound != 0 {
+			waiting++
+		}
+	}
+	unbound := all &^ bound
+	return shape{member: waiting <= 1, owed: unbound & -unbound}
+}
+
+// unlinked counts the groups of literals that no variable links to the head.
+func (g *grammar) unlinked(body space.Body) (groups int) {
+	for rest := body.Vars() &^ body.Reach(g.HeadVars(), g.links); rest != 0; groups++ {
+		rest &^= body.Reach(rest&-rest, g.links)
+	}
+	return groups
+}
+
+// twinShape judges a body with two literals of one symbol. If they look up the
+// same key of a function, their results are equal, and the body with those
+// variables merged is no longer and covers the same. That body is out of the space
+// only when both are in the head or in one literal; such a literal may still be owed.
+func (g *grammar) twinShape(body space.Body, l, m space.Literal) shape {
+	symbol, key := g.Symbol(l), uint64(0)
+	for i := range l.Arity() {
+		if l.Var(i) == m.Var(i) {
+			key |= 1 << i
+		}
+	}
+	if symbol.Facts() == nil || symbol.Negated || symbol.Facts().Index(key).Recall() > 1 {
+		return shape{member: true}
+	}
+	for i, t := range symbol.Types {
+		pair := space.Vars(1)<<l.Var(i) | 1<<m.Var(i)
+		inHead := (pair & g.HeadVars()).Count()
+		if key>>i&1 != 0 || inHead == 2 || inHead == 1 && g.Constraints.Bans != nil ||
+			slices.ContainsFunc(body, func(n space.Literal) bool { return n.Vars()&pair == pair }) {
+			continue
+		}
+		// Otherwise the literal that has both can come before the second twin.
+		late := g.whole || inHead == 1 || g.reflexive[l.Symbol()]
+		return shape{member: late && slices.ContainsFunc(g.repeats, t.Agrees), owed: pair}
+	}
+	return shape{member: true}
+}
+
+// futile reports, without a test, that no rule needs both body and l.
+func (g *grammar) futile(body space.Body, known space.Vars, l space.Literal) bool {
+	symbol := g.Symbol(l)
+	if fresh := l.Among(^known); fresh != 0 && len(symbol.Inputs) > 0 {
+		bindable := ^fresh
+		for i, t := range symbol.Types {
+			if slices.ContainsFunc(g.produced, t.Agrees) {
+				bindable |= 1 << i
+			}
+		}
+		return !symbol.Ready(bindable)
+	}
+	if l.Arity() != 1 || g.careful {
+		return false
+	}
+	for _, m := range body {
+		if m.Arity() == 1 && m.Var(0) == l.Var(0) && (settles(symbol, g.Symbol(m)) || settles(g.Symbol(m), symbol)) {
+			return true
+		}
+	}
+	return false
+}
+
+// settles reports whether constant names one value, which makes other, on the same variable, false or needless.
+func settles(constant, other *space.Symbol) bool {
+	if constant.Facts() == nil || constant.Facts().Len() != 1 || constant.Negated {
+		return false
+	}
+	return len(constant.Inputs) == 0 || len(other.Inputs) > 0 ||
+		other.Facts() != nil && len(other.Facts().Index(1).Lookup(constant.Facts().Row(0))) == 0
+}
+
+// lacks returns how many more literals body needs, at least, to be runnable and linked to the head.
+func (g *grammar) lacks(body space.Body) int {
+	if g.whole && g.unlinked(body) > 0 || !g.whole && g.directed && g.Stuck(body) != 0 {
+		return 1
+	}
+	return 0
+}
+
+// required returns the literals that the bias wants in every rule, and whether the space has them all.
+func (g *grammar) required() (body space.Body, ok bool) {
+	for _, l := range g.Constraints.Required {
+		plain := func(s space.Symbol) bool {
+			return s.Name == l.Name && !s.Negated && slices.Equal(s.Slots, prove.Plain(s.Pred()).Slots) && len(s.Slots) == len(l.Vars)
+		}
+		symbol := slices.IndexFunc(g.Symbols, plain)
+		if symbol < 0 {
+			return nil, false
+		}
+		body = append(body, space.NewLiteral(symbol, l.Vars...))
+	}
+	return body, true
+}
+
+// rules returns the rule with this body as a user's constraints take it.
+func (g *grammar) rules(body space.Body) []task.Rule { return []task.Rule{g.Rule(body)} }
