@@ -219,11 +219,3 @@ func (s *Source) fanout(bound uint16) float32 {
 
 // Tests reports whether the source is a negation or a comparison, which binds nothing.
 func (s *Source) Tests() bool { return s.Negated || s.compare != nil }
-
-// Fingerprint returns a hash of the rows, whatever their order.
-func (r *Relation) Fingerprint() (sum uint64) {
-	for i := range r.count {
-		sum += uint64(hashRow(1, r.Row(i)))<<32 | uint64(hashRow(2, r.Row(i)))
-	}
-	return sum
-}

@@ -82,7 +82,14 @@ func fingerprint(symbol *space.Symbol) (uint64, bool) {
 	if facts == nil || symbol.Negated || symbol.HeadOnly {
 		return 0, false
 	}
-	id := space.Body{space.Literal(facts.Fingerprint())}
+	rows, id := uint64(0), make(space.Body, facts.Arity())
+	for i := range facts.Len() {
+		for k, v := range facts.Row(i) {
+			id[k] = space.Literal(v)
+		}
+		rows += id.Hash()
+	}
+	id = append(id[:0], space.Literal(rows))
 	for _, t := range symbol.Types {
 		id = append(id, space.Literal(t))
 	}
