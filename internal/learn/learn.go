@@ -8,6 +8,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/learn/oneshot"
+	"github.com/educe-ilp/educe/internal/learn/search"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/score"
 	"github.com/educe-ilp/educe/internal/task"
@@ -25,6 +26,7 @@ type method struct {
 func methods() []method {
 	return []method{
 		{name: "oneshot", suits: oneshot.Suits, learn: oneshot.Learn},
+		{name: "search", learn: search.Learn},
 	}
 }
 
