@@ -35,6 +35,10 @@ type Options struct {
 	MaxVars, MaxBody int
 	// Library holds earlier models, whose predicates the new one may call. Its file then carries them.
 	Library []*Model
+	// Curriculum lists targets to learn in order, each of which may use the earlier ones.
+	Curriculum []string
+	// Prefer chooses among the programs that fit: Smallest or Cheapest. Left empty, the task chooses.
+	Prefer string
 	// Folds, if not zero, also cross-validates over that many stratified folds.
 	Folds int
 

@@ -43,6 +43,9 @@ func learnProgram(ctx context.Context, t *Task, opts Options, work fit.Options) 
 	bounded := *t.task
 	bounded.Bias.MaxVars = cmp.Or(opts.MaxVars, bounded.Bias.MaxVars)
 	bounded.Bias.MaxBody = cmp.Or(opts.MaxBody, bounded.Bias.MaxBody)
+	if err := opts.steer(&bounded); err != nil {
+		return nil, err
+	}
 	var err error
 	if work.Library, err = libraryOf(opts.Library); err != nil {
 		return nil, err

@@ -23,6 +23,7 @@ type source struct {
 func sources() []source {
 	return []source{
 		alephSource(),
+		metagolSource(),
 		popperSource(),
 	}
 }
@@ -51,6 +52,8 @@ func (t *Task) Files() []string {
 type LoadOptions struct {
 	// Background, Examples and Bias name files to take in place of a Prolog task's own.
 	Background, Examples, Bias string
+	// Goal is what a Metagol file runs to call the learner, where it has several ways.
+	Goal string
 	// ClosedWorld takes the examples that are not listed as negative. Where
 	// they are too many, Seed picks a sample.
 	ClosedWorld bool

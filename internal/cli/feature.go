@@ -15,6 +15,7 @@ func features() featureList {
 	return featureList{
 		prologFeature(),
 		libraryFeature(),
+		metaruleFeature(),
 	}
 }
 

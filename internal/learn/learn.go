@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/learn/meta"
 	"github.com/educe-ilp/educe/internal/learn/oneshot"
 	"github.com/educe-ilp/educe/internal/learn/search"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -25,6 +26,7 @@ type method struct {
 // methods lists the learners in the order in which Auto tries them.
 func methods() []method {
 	return []method{
+		{name: "meta", suits: meta.Suits, learn: meta.Learn},
 		{name: "oneshot", suits: oneshot.Suits, learn: oneshot.Learn},
 		{name: "search", learn: search.Learn},
 	}
@@ -66,7 +68,7 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 			report(r)
 		}
 	}
-	found, err := m.learn(t, opts)
+	found, err := m.follow(scoring, t, opts)
 	if err != nil {
 		return Result{}, err
 	}
