@@ -93,28 +93,33 @@ func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
 	if err != nil {
 		return fit.Result{}, err
 	}
-	size, most := max(1, t.Bias.Meta.MinClauses), cmp.Or(t.Bias.MaxClauses, defaultMaxClauses)
+	return s.learn(), nil
+}
+
+func (s *search) learn() fit.Result {
+	bias := s.task.Bias
+	size, most := max(1, bias.Meta.MinClauses), cmp.Or(bias.MaxClauses, defaultMaxClauses)
 	floor, exact := size, true
 	for ; size <= most && s.stranded == nil; size++ {
 		s.spare = size
 		s.tried.reset()
 		s.cover(0)
-		if s.best != nil && !t.Bias.Meta.Cheapest {
-			return s.result(exact, floor), nil
+		if s.best != nil && !bias.Meta.Cheapest {
+			return s.result(exact, floor)
 		}
 		if exact = !s.cutShort && !s.spent; s.spent {
 			break
 		}
 		if s.best == nil && exact {
 			floor = size + 1
-		} else if s.best != nil && t.Bias.MaxClauses == 0 {
+		} else if s.best != nil && bias.MaxClauses == 0 {
 			most = min(most, len(s.best.Clauses)+1)
 		}
 	}
 	if s.best == nil {
-		return s.result(false, floor, append(s.caller.Errors(), s.whyNone(size))...), nil
+		return s.result(false, floor, append(s.caller.Errors(), s.whyNone(size))...)
 	}
-	return s.result(exact, floor), nil
+	return s.result(exact, floor)
 }
 
 func (s *search) result(optimal bool, floor int, warnings ...diag.Message) fit.Result {
