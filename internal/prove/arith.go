@@ -286,10 +286,6 @@ func (m *Machine) unaryFunction(name string, x number) (number, bool) {
 		return x, true
 	case "float_fractional_part":
 		return number{isFloat: x.isFloat, float: x.float - math.Trunc(x.float)}, true
-	case "log", "log2", "log10":
-		if x.sign() == 0 && !x.isFloat {
-			m.evaluationError("undefined")
-		}
 	}
 	f := floatFunction(name)
 	if f == nil {
@@ -359,9 +355,8 @@ func (m *Machine) rounded(x number, round func(float64) float64) number {
 func (m *Machine) binaryFunction(name string, x, y number) (number, bool) {
 	switch name {
 	case "min", "max":
-		// Of equal numbers the float is the lesser.
-		order := compareNumbers(x, y)
-		if (order < 0 || order == 0 && x.isFloat) == (name == "min") {
+		// Of equal numbers, both give the float.
+		if order := compareNumbers(x, y); order == 0 && x.isFloat || order != 0 && order < 0 == (name == "min") {
 			return x, true
 		}
 		return y, true
@@ -403,14 +398,11 @@ func (m *Machine) binaryFunction(name string, x, y number) (number, bool) {
 func (m *Machine) integerFunction(name string, x, y number) (number, bool) {
 	switch name {
 	case "/", "//", "mod", "rem", "div":
-		if y.sign() == 0 && x.sign() == 0 && name == "/" {
-			m.evaluationError("undefined")
-		}
 		if y.sign() == 0 {
 			m.evaluationError("zero_divisor")
 		}
 	case "**", "^":
-		return m.power(name, x, y), true
+		return m.power(x, y), true
 	case "<<", ">>":
 		return m.shift(name == "<<", x, y), true
 	}
@@ -491,14 +483,12 @@ const hugeExponent = 1 << 34
 // clipped returns an integer as an exponent.
 func (n number) clipped() int { return int(max(-hugeExponent, min(n.asFloat(), hugeExponent))) }
 
-func (m *Machine) power(name string, x, y number) number {
+func (m *Machine) power(x, y number) number {
 	switch {
 	case x.sign() == 0 && y.sign() < 0:
 		m.evaluationError("zero_divisor")
 	case x.bitLen() <= 1:
 		y = bigNumber(new(big.Int).Abs(y.asBig()))
-	case y.sign() < 0 && name == "^":
-		m.typeError("float", m.numberCell(x))
 	case y.sign() < 0:
 		return m.float(math.Pow(x.asFloat(), y.asFloat()), x, y)
 	default:

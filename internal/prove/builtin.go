@@ -96,7 +96,7 @@ func controlBuiltin(indicator string) builtin {
 func (m *Machine) succ(a []cell) bool {
 	for _, c := range a {
 		if !c.isVar() && m.integer(c) < 0 {
-			m.typeError("not_less_than_zero", c)
+			m.domainError("not_less_than_zero", c)
 		}
 	}
 	if !a[0].isVar() {

@@ -170,3 +170,19 @@ func BenchmarkAnswers(b *testing.B) {
 		call()
 	}
 }
+
+const naiveReverse = `
+app([], L, L).
+app([H|T], L, [H|R]) :- app(T, L, R).
+nrev([], []).
+nrev([H|T], R) :- nrev(T, S), app(S, [H], R).
+`
+
+func BenchmarkNaiveReverse(b *testing.B) {
+	m := NewMachine(background(b, naiveReverse), DefaultMaxSteps)
+	goal := m.db.Intern(goalTerm(b, "numlist(1, 400, L), nrev(L, _)"))
+	for b.Loop() {
+		m.Prove(goal)
+	}
+	b.ReportMetric(float64(m.Steps())/b.Elapsed().Seconds(), "steps/s")
+}

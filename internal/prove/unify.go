@@ -117,6 +117,10 @@ func (m *Machine) compareLeaves(a, b cell) int {
 		return cmp.Compare(rank[ka], rank[kb])
 	case ka == VarKind:
 		return cmp.Compare(a, b)
+	case a == nilCell:
+		return -1
+	case b == nilCell:
+		return 1
 	case ka == AtomKind || ka == StringKind:
 		return m.compareText(a.value(), b.value())
 	}

@@ -75,7 +75,11 @@ plus(X, Y, Z) :- ( var(Z) -> Z is X+Y ; var(Y) -> Y is Z-X ; X is Z-Y ).
 
 abs(X, Y) :- Y is abs(X).
 
-truncate(X, Y) :- Y is truncate(X).
+round(X, Y) :- Y is round(X).
+
+floor(X, Y) :- Y is floor(X).
+
+sqrt(X, Y) :- Y is sqrt(X).
 
 divmod(X, Y, Q, R) :- Q is X div Y, R is X mod Y.
 
@@ -145,17 +149,17 @@ aggregate(Spec, G, Result) :- '$template'(Spec, T), bagof(T, G, L), '$aggregate'
 '$aggregate'(sum(_), L, N) :- sum_list(L, N).
 '$aggregate'(bag(_), L, L).
 '$aggregate'(set(_), L, Set) :- sort(L, Set).
-'$aggregate'(max(_), L, X) :- ( '$evaluated'(L, Ns) -> max_list(Ns, X) ; max_member(X, L) ).
-'$aggregate'(min(_), L, X) :- ( '$evaluated'(L, Ns) -> min_list(Ns, X) ; min_member(X, L) ).
+'$aggregate'(max(_), L, X) :- '$evaluated'(L, Ns), max_list(Ns, X).
+'$aggregate'(min(_), L, X) :- '$evaluated'(L, Ns), min_list(Ns, X).
 '$aggregate'(max(_, _), L, max(X, W)) :- '$best'(@>=, L, X-W).
 '$aggregate'(min(_, _), L, min(X, W)) :- '$best'(@=<, L, X-W).
 
 '$evaluated'([], []).
-'$evaluated'([E|Es], [N|Ns]) :- catch(N is E, error(_, _), fail), '$evaluated'(Es, Ns).
+'$evaluated'([E|Es], [N|Ns]) :- N is E, '$evaluated'(Es, Ns).
 
 '$best'(Order, Pairs, Best) :-
     pairs_keys_values(Pairs, Keys, Values),
-    ( '$evaluated'(Keys, Ns) -> pairs_keys_values(Keyed, Ns, Values) ; Keyed = Pairs ),
+    '$evaluated'(Keys, Ns), pairs_keys_values(Keyed, Ns, Values),
     sort(1, Order, Keyed, [Best|_]).
 
 limit(N, G) :- N > 0, Count = count(0), call(G), arg(1, Count, I), J is I+1, nb_setarg(1, Count, J), ( J =:= N -> ! ; true ).

@@ -1,4 +1,4 @@
-% Lists, pairs, ordered sets and their higher-order predicates.
+% Lists, pairs, ordered sets, associations and their higher-order predicates.
 
 append([], L, L).
 append([H|T], L, [H|R]) :- append(T, L, R).
@@ -30,7 +30,7 @@ nth1(I, L, X, Rest) :- '$nth'(1, I, L, X, Rest).
 
 '$nth'(Base, I, L, X, Rest) :-
     (   var(I) -> '$each_nth'(L, Base, I, X, Rest)
-    ;   must_be(nonneg, I), Skip is I-Base, Skip >= 0, '$skip_to'(Skip, L, X, Rest)
+    ;   '$integer'(I), Skip is I-Base, Skip >= 0, '$skip_to'(Skip, L, X, Rest)
     ).
 
 '$each_nth'([X|T], I, I, X, T).
@@ -250,3 +250,38 @@ transpose([Row|Rows], Columns) :- '$columns'(Row, [Row|Rows], Columns).
 
 '$firsts'([], [], []).
 '$firsts'([[H|T]|Rows], [H|Hs], [T|Ts]) :- '$firsts'(Rows, Hs, Ts).
+
+% An association is an AA tree: nil, or t(Key, Value, Level, Left, Right).
+empty_assoc(nil).
+
+get_assoc(K, t(Key, Value, _, L, R), V) :- ( K == Key -> V = Value ; K @< Key -> get_assoc(K, L, V) ; get_assoc(K, R, V) ).
+
+put_assoc(K, Tree, V, New) :-
+    (   Tree = t(Key, Value, N, L, R)
+    ->  (   K == Key -> New = t(K, V, N, L, R)
+        ;   K @< Key -> put_assoc(K, L, V, L1), '$balanced'(t(Key, Value, N, L1, R), New)
+        ;   put_assoc(K, R, V, R1), '$balanced'(t(Key, Value, N, L, R1), New)
+        )
+    ;   Tree == nil, New = t(K, V, 1, nil, nil)
+    ).
+
+'$balanced'(Tree, Balanced) :-
+    ( Tree = t(K, V, N, t(J, U, N, A, B), C) -> Skewed = t(J, U, N, A, t(K, V, N, B, C)) ; Skewed = Tree ),
+    (   Skewed = t(K1, V1, M, X, t(K2, V2, M, Y, Z)), Z = t(_, _, M, _, _)
+    ->  Up is M+1, Balanced = t(K2, V2, Up, t(K1, V1, M, X, Y), Z)
+    ;   Balanced = Skewed
+    ).
+
+list_to_assoc(Pairs, Tree) :- '$put_all'(Pairs, nil, Tree).
+
+'$put_all'([], Tree, Tree).
+'$put_all'([K-V|Pairs], Tree0, Tree) :- put_assoc(K, Tree0, V, Tree1), '$put_all'(Pairs, Tree1, Tree).
+
+assoc_to_list(Tree, Pairs) :- '$in_order'(Tree, Pairs, []).
+
+'$in_order'(nil, Pairs, Pairs).
+'$in_order'(t(K, V, _, L, R), Pairs, Tail) :- '$in_order'(L, Pairs, [K-V|Mid]), '$in_order'(R, Mid, Tail).
+
+assoc_to_keys(Tree, Keys) :- assoc_to_list(Tree, Pairs), pairs_keys(Pairs, Keys).
+
+assoc_to_values(Tree, Values) :- assoc_to_list(Tree, Pairs), pairs_values(Pairs, Values).

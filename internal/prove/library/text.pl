@@ -6,13 +6,11 @@ atom_number(A, N) :-
     ;   type_error(atom, A)
     ).
 
-number_string(N, S) :- ( var(S) -> atom_string(N, S) ; split_string(S, "", " \t\n", [Bare]), '$number'(Bare, N) ).
+number_string(N, S) :- ( var(S) -> atom_string(N, S) ; '$number'(S, N) ).
 
 atom_concat(A, B, C) :- '$concat'(atom, A, B, C).
 
 string_concat(A, B, C) :- '$concat'(string, A, B, C).
-
-text_concat(A, B, C) :- ( ( string(A) ; string(B) ; string(C) ) -> string_concat(A, B, C) ; atom_concat(A, B, C) ).
 
 '$concat'(Form, A, B, C) :-
     (   nonvar(A), nonvar(B) -> '$join'([A, B], '', Form, C)
@@ -69,21 +67,26 @@ code_type(Code, Type) :- '$typed'(code, Code, Type).
     must_be(nonvar, Type),
     ( var(X) -> '$code_with'(Type, C), '$type'(Type, Form, C), '$as'(Form, X, C) ; '$as'(Form, X, C), '$type'(Type, Form, C) ).
 
-'$code_with'(Type, C) :- ( memberchk(Type, [digit, digit(_), white, ascii]) -> between(0, 127, C) ; between(0, 0x10ffff, C) ).
+'$code_with'(Type, C) :-
+    (   ( Type = upper(Y) ; Type = to_upper(Y) ), nonvar(Y) -> '$cased'(string_upper, Y, C)
+    ;   ( Type = lower(Y) ; Type = to_lower(Y) ), nonvar(Y) -> '$cased'(string_lower, Y, C)
+    ;   memberchk(Type, [digit, digit(_), white, ascii]) -> between(0, 127, C)
+    ;   between(0, 0x10ffff, C)
+    ).
+
+'$cased'(Case, X, Code) :- '$as'(char, X, C), call(Case, [C], S), string_code(1, S, Code).
 
 '$as'(Form, X, Code) :- ( ( integer(X) ; var(X), Form == code ) -> X = Code ; string(X) -> string_code(1, X, Code) ; char_code(X, Code) ).
 
 '$type'(Type, Form, C) :-
     (   atom(Type) -> '$char_is'(Type, C)
     ;   Type = digit(W) -> '$char_is'(digit, C), W is C-0'0
-    ;   Type = upper(X) -> '$char_is'(upper, C), string_lower([C], S), '$case'(Form, X, S)
-    ;   Type = lower(X) -> '$char_is'(lower, C), string_upper([C], S), '$case'(Form, X, S)
-    ;   Type = to_lower(X) -> string_lower([C], S), '$case'(Form, X, S)
-    ;   Type = to_upper(X) -> string_upper([C], S), '$case'(Form, X, S)
+    ;   Type = upper(X) -> '$char_is'(upper, C), '$cased'(string_lower, C, D), '$as'(Form, X, D)
+    ;   Type = lower(X) -> '$char_is'(lower, C), '$cased'(string_upper, C, D), '$as'(Form, X, D)
+    ;   Type = to_lower(X) -> ( var(X) -> '$cased'(string_upper, C, D), '$as'(Form, X, D) ; '$cased'(string_lower, X, C) )
+    ;   Type = to_upper(X) -> ( var(X) -> '$cased'(string_lower, C, D), '$as'(Form, X, D) ; '$cased'(string_upper, X, C) )
     ;   domain_error(char_type, Type)
     ).
-
-'$case'(Form, X, String) :- string_code(1, String, C), '$as'(Form, X, C).
 
 phrase(Body, List) :- phrase(Body, List, []).
 phrase(Body, List, Rest) :-
