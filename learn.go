@@ -45,7 +45,9 @@ type Result struct {
 	Train Score
 	// Validation is nil unless Options.Folds asked for it.
 	Validation *Validation
-	Figures    []Figure
+	// Table is nil unless the model is of TableKind.
+	Table   *TableResult
+	Figures []Figure
 	// Warnings hold those of the task, of the learner and of the scoring.
 	Warnings []Message
 }

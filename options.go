@@ -41,6 +41,8 @@ type Options struct {
 	Prefer string
 	// Folds, if not zero, also cross-validates over that many stratified folds.
 	Folds int
+	// Rules steer the learning of rules from a table.
+	Rules RuleOptions
 
 	// Deadline, if set, replaces the fixed amount of work: Learn may go on until then.
 	Deadline time.Time

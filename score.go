@@ -18,6 +18,9 @@ type Score struct {
 	Recall    float64 `json:"recall"`
 	F1        float64 `json:"f1"`
 
+	// Confusion is nil unless the examples are the rows of a table.
+	Confusion *Confusion `json:"-"`
+
 	Rules    []RuleScore `json:"-"`
 	Mistakes Mistakes    `json:"-"`
 	Warnings []Message   `json:"-"`

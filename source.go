@@ -22,6 +22,7 @@ type source struct {
 // sources lists the formats. The first that recognises a path reads it.
 func sources() []source {
 	return []source{
+		tableSource(),
 		alephSource(),
 		metagolSource(),
 		popperSource(),
@@ -32,6 +33,7 @@ func sources() []source {
 type Task struct {
 	task  *task.Task
 	files []string
+	rows  *rows // nil unless the source is a table
 	// background is the file that holds a Popper task's.
 	background string
 }
@@ -50,6 +52,11 @@ func (t *Task) Files() []string {
 
 // LoadOptions say how to read a source. The zero value reads it as it is.
 type LoadOptions struct {
+	// Target names the column of a table to predict, and Table says how to read the others.
+	Target string
+	Table  TableOptions
+	// Threads defaults to one for each core.
+	Threads int
 	// Background, Examples and Bias name files to take in place of a Prolog task's own.
 	Background, Examples, Bias string
 	// Goal is what a Metagol file runs to call the learner, where it has several ways.
@@ -63,7 +70,8 @@ type LoadOptions struct {
 	For *Model
 }
 
-// Load reads the source at path: a Popper task, which is a folder with exs.pl
+// Load reads the source at path: a table in CSV, TSV, XLSX or Parquet, or
+// a Popper task, which is a folder with exs.pl
 // and, if wanted, bk.pl and bias.pl. If ctx ends first, Load returns its error.
 func Load(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
 	known := ""

@@ -14,6 +14,7 @@ import (
 func features() featureList {
 	return featureList{
 		prologFeature(),
+		tableFeature(),
 		libraryFeature(),
 		metaruleFeature(),
 	}

@@ -102,7 +102,7 @@ func (l *learning) settle() error {
 	if l.timeout > 0 {
 		l.options.Deadline = l.started.Add(l.timeout)
 	}
-	l.load.Seed = l.options.Seed
+	l.load.Seed, l.load.Threads = l.options.Seed, l.options.Threads
 	l.options.Memory = cmp.Or(l.options.Memory, defaultMemory)
 	debug.SetMemoryLimit(l.options.Memory)
 	return nil

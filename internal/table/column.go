@@ -75,6 +75,17 @@ func (c *Column) Text(row int) string {
 	return c.Levels[c.Codes[row]]
 }
 
+// Counts returns how many rows have each level.
+func (c *Column) Counts() []int {
+	counts := make([]int, len(c.Levels))
+	for _, code := range c.Codes {
+		if code != Missing {
+			counts[code]++
+		}
+	}
+	return counts
+}
+
 // Select returns a column of the given rows.
 func (c *Column) Select(rows []int32) *Column {
 	return &Column{c.Field, gather(c.Numbers, rows), gather(c.Codes, rows)}

@@ -36,7 +36,7 @@ func (s Styles) Check() error {
 // Typing guides Infer. The zero value leaves all to the data.
 type Typing struct {
 	Styles
-	Kinds   map[int]Kind // by column
+	Kinds   map[int]Kind // by column; a Category of yes and no becomes a Boolean
 	Skip    map[int]bool // columns to leave out
 	Threads int
 }
@@ -120,10 +120,9 @@ func (s *Sheet) inferColumn(i int, how Typing) (*Column, *scan) {
 		}
 	}
 	codes, texts, counts := spellings(s.Columns[i], s.Rows())
-	if c.Kind == "" && areTruths(texts) {
+	if c.Kind = cmp.Or(c.Kind, Category); c.Kind == Category && areTruths(texts) {
 		c.Kind = Boolean
 	}
-	c.Kind = cmp.Or(c.Kind, Category)
 	var known map[string]int32
 	if areCapitals(texts) {
 		c.Levels, known = []string{"NA"}, map[string]int32{c.Key("NA"): 0}

@@ -111,6 +111,12 @@ func readNumber(s string, style Style) reading {
 	return r
 }
 
+// ParseNumber reads a number in any spelling. A cell such as 1.234 has a decimal point.
+func ParseNumber(s string) (float64, bool) {
+	r := readNumber(strings.TrimSpace(s), Point)
+	return r.value, r.fit != unreadable
+}
+
 // readPlain is readNumber for the usual case: a sign, a few digits and at most one point.
 func readPlain(s string, style Style) (reading, bool) {
 	sign := 1.0

@@ -13,6 +13,8 @@ type Task struct {
 	Background *prove.DB
 	// Pos and Neg are atoms interned in Background, in the order given. Repeats count.
 	Pos, Neg []prove.Value
+	// Table, if not nil, holds the examples instead. There is then no Background.
+	Table *Table
 	// ExamplesFile is where the examples were read, for messages. It may be empty.
 	ExamplesFile string
 	// Curriculum, if not empty, divides the examples into lessons to learn in order.

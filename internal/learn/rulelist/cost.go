@@ -1,0 +1,114 @@
+package rulelist
+
+import (
+	"math"
+
+	"github.com/educe-ilp/educe/internal/decision"
+	"github.com/educe-ilp/educe/internal/learn/fit"
+)
+
+const (
+	// The bits of a rule count this many times over, since the best of many lists flatters
+	// itself. The factor rises with the logarithm of the rows, between these bounds.
+	leastCaution, mostCaution = 0.7, 1.4
+	// temperBits is where the bits for errors turn from growing as their number to growing as its root.
+	temperBits = 10_000
+	// exactBits is the price of an error when errors come first.
+	exactBits = 1000
+)
+
+// code prices a list and its errors.
+type code struct {
+	kind     fit.Cost
+	rows     float64
+	classes  float64
+	test     []float64 // by feature, for one test or one value of a set
+	rule     float64
+	positive int32   // the class that rules should state, or table.Missing
+	backward float64 // for leaving that class to the default
+}
+
+func newCode(d *data, kind fit.Cost, positive int32) *code {
+	c := &code{kind: kind, rows: float64(d.weigh(d.all, d.all)) / unit, positive: positive, rule: 1}
+	for _, class := range d.classes {
+		if !class.Empty() {
+			c.classes++
+		}
+	}
+	caution := min(max(math.Log2(c.rows)/6, leastCaution), mostCaution)
+	for _, f := range d.features {
+		choices := float64(2 * f.missing)
+		if f.missing <= 2 {
+			choices = 2
+		} else if f.Kind.Ordered() {
+			choices = 2 * math.Sqrt(float64(f.missing-1)) // neighbouring thresholds differ little
+		}
+		price := 1.0
+		if kind == fit.DescriptionLength {
+			price = caution * math.Log2(float64(len(d.features))*choices)
+		}
+		c.test, c.backward = append(c.test, price), max(c.backward, price)
+	}
+	if kind != fit.DescriptionLength {
+		c.backward = 0
+		return c
+	}
+	c.rule = caution * (1 + math.Log2(max(1, c.classes-1)))
+	c.backward += c.rule + 0.5
+	return c
+}
+
+// errors returns the cost of getting this many rows wrong. By default it is the
+// bits that name those rows and their classes, tempered so that in a large table
+// a condition must mend more errors than chance moves their count by. It is concave.
+func (c *code) errors(n float64) float64 {
+	switch {
+	case c.kind == fit.Exact:
+		return n * exactBits
+	case c.kind == fit.Noisy || n <= 0:
+		return n
+	}
+	b := n * math.Log2(math.E*c.rows*max(1, c.classes-1)/n)
+	return b / math.Sqrt(1+b/temperBits)
+}
+
+// list returns the cost of stating l.
+func (c *code) list(l *list) float64 {
+	sum := 0.0
+	if l.fallback == c.positive {
+		sum = c.backward
+	}
+	for _, r := range l.rules {
+		sum += c.rule
+		for _, t := range r.tests {
+			sum += float64(float64(t.size()) * c.test[t.feature])
+		}
+	}
+	return sum
+}
+
+// prices are the costs of the parts of a list, as weights of errors.
+type prices struct {
+	test []int64
+	rule int64
+}
+
+// set prices the parts by the tangent to errors at n. As errors is concave, a
+// change that gains at these prices also lowers the true cost.
+func (p *prices) set(c *code, n float64) {
+	n = min(max(n-0.5, 0), c.rows/2)
+	perBit := unit / max(c.errors(n+1)-c.errors(n), 1e-3)
+	p.test, p.rule = p.test[:0], int64(c.rule*perBit)
+	for _, bits := range c.test {
+		p.test = append(p.test, 1+int64(bits*perBit))
+	}
+}
+
+// of returns the price of t. "Is not" costs a hair more, so that "is" wins a tie.
+func (p *prices) of(t test) int64 {
+	price := int64(t.size()) * p.test[t.feature]
+	if t.op == decision.NotIn || t.op == decision.Unequal {
+		price++
+	}
+	return price
+}

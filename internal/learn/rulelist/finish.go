@@ -1,0 +1,147 @@
+package rulelist
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/bitset"
+	"github.com/educe-ilp/educe/internal/decision"
+	"github.com/educe-ilp/educe/internal/table"
+)
+
+// finish moves each threshold off the edge of its bin to a round number in the
+// best gap between the values themselves, and drops what that makes needless.
+func (s *search) finish(l *list) {
+	for range 2 {
+		s.revise(l, func(r *rule, at stakes) *rule {
+			tests := slices.Clone(r.tests)
+			for i, t := range tests {
+				if t.op == decision.AtLeast || t.op == decision.AtMost {
+					tests[i].value = s.threshold(t, s.intersect(s.scratch, tests, i), at)
+				}
+			}
+			return s.newRule(tests, r.class)
+		})
+		s.prices.set(s.code, l.errors)
+		s.sweep(l, false)
+	}
+}
+
+// nearBins is how far a threshold may move.
+const nearBins = 24
+
+// threshold returns the best value for t in a rule whose other tests leave these rows.
+func (s *search) threshold(t test, rows bitset.Set, at stakes) float64 {
+	f := s.features[t.feature]
+	// AtMost is AtLeast with the values negated.
+	sign := 1.0
+	if t.op == decision.AtMost {
+		sign = -1
+	}
+	type point struct {
+		value float64
+		gain  int64
+	}
+	var points []point
+	here, reach := f.binOf(t.value), max(2, min(nearBins, (nearBins<<14)/len(s.rows)))
+	first, last := max(0, here-reach), min(f.missing-1, here+reach)
+	for slot := range rows.All() {
+		if bin := int(f.bins[slot]); first <= bin && bin <= last {
+			if v := sign * f.Numbers[s.rows[slot]]; at.mend.Has(slot) {
+				points = append(points, point{v, s.weights[slot/64]})
+			} else if at.spoil.Has(slot) {
+				points = append(points, point{v, -s.weights[slot/64]})
+			}
+		}
+	}
+	// Both ends are weightless points, which bound the outermost gaps.
+	points = append(points, point{sign * f.low[first], 0}, point{sign * f.high[last], 0})
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.value, b.value) })
+	var shut, most int64 // the gain of shutting out the points so far
+	low, high := math.NaN(), math.NaN()
+	for i, p := range points[:len(points)-1] {
+		shut -= p.gain
+		next := points[i+1].value
+		if next > p.value && (math.IsNaN(low) || shut > most || shut == most && next-p.value > high-low) {
+			low, high, most = p.value, next, shut
+		}
+	}
+	var now int64
+	for _, p := range points {
+		if p.value < sign*t.value {
+			now -= p.gain
+		}
+	}
+	if math.IsNaN(low) || most < now {
+		return t.value
+	}
+	return sign * roundBetween(low, high, f.Kind == table.Date)
+}
+
+// roundBetween returns the roundest number above low and at most high, and of
+// those the nearest to the middle. The roundest dates are whole days.
+func roundBetween(low, high float64, date bool) float64 {
+	middle := low/2 + high/2
+	pick := func(times func(k float64) float64, k float64) (float64, bool) {
+		for _, v := range []float64{times(math.Round(k)), times(math.Floor(k)), times(math.Ceil(k))} {
+			if low < v && v <= high {
+				return v, true
+			}
+		}
+		return high, false
+	}
+	if date {
+		for _, step := range []float64{table.Day, 3600, 60, 1} {
+			if v, ok := pick(func(k float64) float64 { return k * step }, middle/step); ok {
+				return v
+			}
+		}
+		return high
+	}
+	for exponent := 22; exponent >= -22; exponent-- {
+		// Powers of ten up to 22 are exact, so the result is the float nearest its decimal.
+		up, down := math.Pow10(max(exponent, 0)), math.Pow10(max(-exponent, 0))
+		if v, ok := pick(func(k float64) float64 { return k * up / down }, middle/up*down); ok {
+			return v
+		}
+	}
+	return high
+}
+
+// export names the columns and values of l. Tests of one column stand together, and the most selective column first.
+func (s *search) export(l *list, classes []string) decision.List {
+	out := decision.List{Default: classes[l.fallback]}
+	for _, r := range l.rules {
+		rows := map[int]int{}
+		for _, t := range r.tests {
+			rows[t.feature] = min(cmp.Or(rows[t.feature], math.MaxInt), s.rowsMeeting(t).Count())
+		}
+		tests := slices.SortedFunc(slices.Values(r.tests), func(a, b test) int {
+			return cmp.Or(rows[a.feature]-rows[b.feature], a.feature-b.feature, int(a.op)-int(b.op), cmp.Compare(a.value, b.value))
+		})
+		var conditions []decision.Condition
+		for _, t := range tests {
+			c := s.features[t.feature].condition(t)
+			if n := len(conditions) - 1; n >= 0 && c.Op == decision.NotIn && conditions[n].Op == c.Op && conditions[n].Column == c.Column {
+				c.Levels, conditions = append(c.Levels, conditions[n].Levels...), conditions[:n]
+			}
+			slices.SortFunc(c.Levels, func(a, b string) int { return cmp.Compare(table.Fold(a), table.Fold(b)) })
+			conditions = append(conditions, c)
+		}
+		out.Rules = append(out.Rules, decision.Rule{Conditions: conditions, Class: classes[r.class]})
+	}
+	return out
+}
+
+func (f *feature) condition(t test) decision.Condition {
+	c := decision.Condition{Column: f.Name, Op: t.op, Value: t.value + 0} // adding zero turns -0 into 0
+	for bin := range bitset.Set(t.levels[:]).All() {
+		c.Levels = append(c.Levels, f.Levels[f.levels[bin]])
+	}
+	// A column of 0 and 1 is a flag, and reads better so.
+	if f.equal && slices.Equal(f.low, []float64{0, 1}) && (t.op == decision.AtLeast || t.op == decision.AtMost) {
+		c.Op = decision.Equal
+	}
+	return c
+}
