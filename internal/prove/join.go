@@ -33,10 +33,15 @@ func (g *Goal) bound(registers uint64) (params uint16) {
 
 type step struct {
 	Goal
-	index  *Index
-	key    uint16 // parameters bound on entry
-	reads  uint64 // their registers
-	binds  uint64 // the other registers
+	index *Index
+	key   uint16 // parameters bound on entry
+	reads uint64 // their registers
+	binds uint64 // the other registers
+	// The registers of the key and then the others, and the parameter of each of those.
+	places, free [MaxParams]uint8
+	keyed        int
+	// idle means that no later step reads what this one binds.
+	idle   bool
 	denied bool
 	from   int // its place among the goals given to Plan
 }
@@ -68,6 +73,7 @@ func (m *Memo) NewJoin() *Join { return &Join{Caller: m.Caller()} }
 func (j *Join) Plan(goals []Goal, bound uint64) bool {
 	j.steps, j.given = j.steps[:0], bound
 	j.Work += int64(2 * len(goals))
+	defer j.markIdle()
 	fresh := bound
 	for rest := uint64(1)<<len(goals) - 1; rest != 0; {
 		best, least := -1, float32(0)
@@ -101,13 +107,29 @@ func (j *Join) Plan(goals []Goal, bound uint64) bool {
 }
 
 func (s *step) prepare(bound uint64) {
-	for _, r := range s.Registers[:s.params] {
-		s.binds |= 1 << r
+	s.key = s.bound(bound)
+	s.keyed = bits.OnesCount16(s.key)
+	keyed, free := 0, s.keyed
+	for p, r := range s.Registers[:s.params] {
+		if bound>>r&1 != 0 {
+			s.reads, s.places[keyed] = s.reads|1<<r, r
+			keyed++
+		} else {
+			s.binds, s.places[free], s.free[free] = s.binds|1<<r, r, uint8(p)
+			free++
+		}
 	}
-	s.key, s.reads, s.binds = s.bound(bound), s.binds&bound, s.binds&^bound
 	s.denied = s.Negated != s.Opposite
 	if s.facts != nil && s.params > 0 {
 		s.index = s.facts.Index(uint64(s.key))
+	}
+}
+
+func (j *Join) markIdle() {
+	read := uint64(0)
+	for i := len(j.steps) - 1; i >= 0; i-- {
+		s := &j.steps[i]
+		s.idle, read = s.binds&read == 0, read|s.reads
 	}
 }
 
@@ -160,29 +182,32 @@ const (
 
 // solve runs the steps from i on. It returns ended, or the registers to blame for the failure.
 func (j *Join) solve(i int) uint64 {
-	var row [MaxParams]Value
 	for ; i < len(j.steps); i++ {
 		s := &j.steps[i]
+		ix := s.index
 		if j.left--; j.left < 0 {
 			return ended
 		}
-		for k := s.key; k != 0; k &= k - 1 {
-			p := bits.TrailingZeros16(k)
-			row[p] = j.Registers[s.Registers[p]]
+		var rows run
+		switch {
+		case ix == nil:
+			return j.solveCalled(i)
+		case ix.hashes == nil:
+			rows = ix.direct(j.Registers[s.places[0]&MaxRegisters])
+		default:
+			slot, _ := ix.probe(j.Registers[:], s.places[:s.keyed])
+			rows = ix.runs[slot]
 		}
-		if s.index == nil {
-			return j.solveCalled(i, row[:s.params])
-		}
-		cells := s.index.Lookup(row[:])
-		if (len(cells) == 0) != s.denied {
+		if (rows.end == 0) != s.denied {
 			return s.reads
 		}
-		if s.binds == 0 {
+		if s.binds == 0 || s.idle && j.yield == nil {
 			continue
 		}
 		blame := s.reads
-		for ; len(cells) > 0; cells = cells[s.params:] {
-			below := j.descend(i, cells)
+		for at := rows.start; at < rows.end; at += uint32(s.params) {
+			j.bind(s, ix.cells[at:])
+			below := j.solve(i + 1)
 			if below&s.binds == 0 {
 				return below
 			}
@@ -196,23 +221,21 @@ func (j *Join) solve(i int) uint64 {
 	return everything
 }
 
-// descend binds the free parameters of step i from row, and runs the steps after it.
-func (j *Join) descend(i int, row []Value) uint64 {
-	s := &j.steps[i]
-	for free := ^s.key & (1<<s.params - 1); free != 0; free &= free - 1 {
-		p := bits.TrailingZeros16(free)
-		j.Registers[s.Registers[p]] = row[p]
+// bind sets the registers of the free parameters of s from row.
+func (j *Join) bind(s *step, row []Value) {
+	for k := s.keyed; k < s.params; k++ {
+		j.Registers[s.places[k]&MaxRegisters] = row[s.free[k]]
 	}
-	return j.solve(i + 1)
 }
 
-// solveCalled is solve for a step that is no index lookup. row holds its bound parameters.
-func (j *Join) solveCalled(i int, row []Value) uint64 {
+// solveCalled is solve for a step that is no index lookup.
+func (j *Join) solveCalled(i int) uint64 {
 	s := &j.steps[i]
+	var row [MaxParams]Value
 	j.call = j.call[:0]
 	for _, slot := range s.Slots {
 		if slot.Param > 0 && s.key>>(slot.Param-1)&1 != 0 {
-			slot.Constant = row[slot.Param-1]
+			slot.Constant = j.Registers[s.Registers[slot.Param-1]]
 		}
 		j.call = append(j.call, slot.Constant)
 	}
@@ -226,13 +249,14 @@ func (j *Join) solveCalled(i int, row []Value) uint64 {
 	}
 	blame, width := s.reads, len(s.Slots)
 	for n := range answers.Count {
-		if !s.match(answers.Cells[n*width:], row) {
+		if !s.match(answers.Cells[n*width:], row[:]) {
 			continue
 		}
 		if s.binds == 0 {
 			return j.test(i, true)
 		}
-		below := j.descend(i, row)
+		j.bind(s, row[:])
+		below := j.solve(i + 1)
 		if below&s.binds == 0 {
 			return below
 		}

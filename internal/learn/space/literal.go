@@ -60,8 +60,8 @@ func (l Literal) With(i, v int) Literal { return l&^(15<<(4*i&63)) | Literal(v)<
 
 // Vars returns the variables of l.
 func (l Literal) Vars() (vars Vars) {
-	for i := range l.Arity() {
-		vars |= 1 << l.Var(i)
+	for n := l.Arity(); n > 0; n, l = n-1, l>>4 {
+		vars |= 1 << (l & 15)
 	}
 	return vars
 }

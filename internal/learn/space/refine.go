@@ -5,12 +5,13 @@ import "slices"
 // Refiner lists the literals that may be added to a body. It is scratch space for one goroutine.
 type Refiner struct {
 	*Space
-	body   Body
-	types  [MaxVars]Type
-	end    int          // the first variable that the clause does not have
-	room   map[Type]int // how many new variables a capped type may have
-	symbol *Symbol
-	found  []Literal
+	body    Body
+	types   [MaxVars]Type
+	end     int          // the first variable that the clause does not have
+	room    map[Type]int // how many new variables a capped type may have
+	symbol  *Symbol
+	touched Vars // if not empty, a literal must have one of these
+	found   []Literal
 }
 
 // Start makes body, whose variables are numbered without gaps, the one to refine.
@@ -44,7 +45,7 @@ func (r *Refiner) Literals(symbol int, buffer []Literal) []Literal {
 // assign tries each variable as argument i of l. Those in used are taken, and next is the next new one.
 func (r *Refiner) assign(l Literal, i int, used Vars, next int) {
 	if i == len(r.symbol.Types) {
-		if !slices.Contains(r.body, l) && (r.Constraints.Bans == nil || !r.Constraints.Bans(r.constrained(l))) {
+		if (r.touched == 0 || used&r.touched != 0) && !slices.Contains(r.body, l) && (r.Constraints.Bans == nil || !r.Constraints.Bans(r.constrained(l))) {
 			r.found = append(r.found, l)
 		}
 		return
@@ -71,10 +72,35 @@ func (r *Refiner) assign(l Literal, i int, used Vars, next int) {
 	}
 }
 
-// Typed reports whether l, made for a sub-body, agrees with the types that this body gives its variables.
-func (r *Refiner) Typed(l Literal) bool {
-	for i, want := range r.Symbol(l).Types {
+// Touching is Literals for the literals that have one of these variables.
+func (r *Refiner) Touching(vars Vars, symbol int, buffer []Literal) []Literal {
+	for rest := vars; rest != 0; rest &= rest - 1 {
+		if slices.ContainsFunc(r.Symbols[symbol].Types, r.types[rest.Lowest()].Agrees) {
+			r.touched = vars
+			defer func() { r.touched = 0 }()
+			return r.Literals(symbol, buffer)
+		}
+	}
+	return buffer
+}
+
+// Allows reports whether l, which suits a sub-body, agrees with the types of this body's variables and with their caps.
+func (r *Refiner) Allows(l Literal) bool {
+	types := r.Symbol(l).Types
+	for i, want := range types {
 		if !want.Agrees(r.types[l.Var(i)]) {
+			return false
+		}
+		if l.Var(i) < r.end || len(r.room) == 0 {
+			continue
+		}
+		room, capped := r.room[want]
+		for k, t := range types[:i+1] {
+			if t == want && l.Var(k) >= r.end {
+				room--
+			}
+		}
+		if capped && room < 0 {
 			return false
 		}
 	}

@@ -9,20 +9,27 @@ import (
 	"github.com/educe-ilp/educe/internal/prove"
 )
 
-// examples are the positives or the negatives, in a shuffled order.
+// examples are the positives or the negatives.
 type examples struct {
 	atoms []prove.Value
+	// args has the arguments of all atoms, end to end. It is nil if any holds a variable.
+	args []prove.Value
 	// sample lists the examples that the search sees. It only grows, so what is
 	// known of a part on its first n stays true.
 	sample  []int32
 	sampled bitset.Set
+	rng     *rand.Rand
 }
 
-func newExamples(atoms []prove.Value, rng *rand.Rand) *examples {
-	e := &examples{atoms: make([]prove.Value, len(atoms)), sampled: bitset.New(len(atoms))}
-	for i, atom := range atoms {
-		j := rng.IntN(i + 1)
-		e.atoms[i], e.atoms[j] = e.atoms[j], atom
+func newExamples(sp *space.Space, atoms []prove.Value, rng *rand.Rand) *examples {
+	e := &examples{atoms: atoms, args: make([]prove.Value, 0, len(atoms)*sp.Head.Arity), sampled: bitset.New(len(atoms)), rng: rng}
+	for _, atom := range atoms {
+		if !sp.DB.Ground(atom) {
+			e.args = nil
+			break
+		}
+		_, args := sp.DB.Split(atom)
+		e.args = append(e.args, args...)
 	}
 	return e
 }
@@ -30,19 +37,25 @@ func newExamples(atoms []prove.Value, rng *rand.Rand) *examples {
 // complete reports whether the sample has every example.
 func (e *examples) complete() bool { return len(e.sample) == len(e.atoms) }
 
-// draw adds to the sample at most n of the examples in from, and returns how many were new.
-func (e *examples) draw(from bitset.Set, n int) (added int) {
-	for i := range from.All() {
-		if added == n {
-			break
+// draw adds to the sample n of the examples in from that it lacks, or all of them, at random. It returns how many, and spoils from.
+func (e *examples) draw(from bitset.Set, n int) int {
+	from.AndNot(from, e.sampled)
+	n = min(n, from.Count())
+	for range n {
+		// Start at a random example, which favours those after a gap, and so the rare kinds.
+		start := e.rng.IntN(len(e.atoms))
+		word := start >> 6
+		w := from[word] >> (start & 63) << (start & 63)
+		for w == 0 {
+			word = (word + 1) % len(from)
+			w = from[word]
 		}
-		if !e.sampled.Has(i) {
-			e.sampled.Add(i)
-			e.sample = append(e.sample, int32(i))
-			added++
-		}
+		i := word<<6 | bits.TrailingZeros64(w)
+		from.Remove(i)
+		e.sampled.Add(i)
+		e.sample = append(e.sample, int32(i))
 	}
-	return added
+	return n
 }
 
 // project returns which examples of the sample are in set, given that for its first done.
@@ -99,9 +112,12 @@ func (t *tester) prepare(body space.Body, opposite int) {
 	}
 }
 
-// covers reports whether the prepared body may cover the example.
-func (t *tester) covers(atom prove.Value) bool {
-	_, args := t.space.DB.Split(atom)
+// covers reports whether the prepared body may cover example i.
+func (t *tester) covers(e *examples, i int) bool {
+	if e.args == nil {
+		return t.may(t.Holds(e.atoms[i]))
+	}
+	args := e.args[i*t.space.Head.Arity:][:t.space.Head.Arity]
 	var known *verdict
 	if t.grouped {
 		key := uint64(args[t.first])<<32 | uint64(args[t.second])
@@ -111,19 +127,37 @@ func (t *tester) covers(atom prove.Value) bool {
 		}
 		known.plan, known.key = t.planned, key
 	}
-	outcome := t.Holds(atom)
-	t.shaky = t.shaky || t.Errored || outcome == prove.Undecided
-	if known != nil {
-		known.covered = outcome != prove.False
+	for v, arg := range args {
+		t.Registers[v] = arg
 	}
+	covered := t.may(t.Exists())
+	if known != nil {
+		known.covered = covered
+	}
+	return covered
+}
+
+func (t *tester) may(outcome prove.Outcome) bool {
+	t.shaky = t.shaky || t.Errored || outcome == prove.Undecided
 	return outcome != prove.False
+}
+
+// coversAny reports whether the prepared body may cover a sampled example that bound, which may be short, allows.
+// It tries the latest first, since they are the hardest to keep out.
+func (t *tester) coversAny(e *examples, bound bitset.Set) bool {
+	for at := len(e.sample) - 1; at >= 0; at-- {
+		if (at>>6 >= len(bound) || bound.Has(at)) && t.covers(e, int(e.sample[at])) {
+			return true
+		}
+	}
+	return false
 }
 
 // narrow takes out of set the sampled examples from..to that the prepared body does not cover.
 func (t *tester) narrow(set bitset.Set, e *examples, from, to int) {
 	for i := from >> 6; i < bitset.Words(to); i++ {
 		for w := set[i] & span(i, from, to); w != 0; w &= w - 1 {
-			if !t.covers(e.atoms[e.sample[i<<6|bits.TrailingZeros64(w)]]) {
+			if !t.covers(e, int(e.sample[i<<6|bits.TrailingZeros64(w)])) {
 				set[i] &^= w & -w
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/learn/space"
+	"github.com/educe-ilp/educe/internal/prove"
 )
 
 // partBytes is the memory that a part takes, its entry in the table included, less its slices' contents.
@@ -33,14 +34,16 @@ func (l *lattice) grow(batch []*part, g *goal) {
 	})
 	for i, p := range batch {
 		if p.needlessOn == 0 {
+			if p.grown == 0 {
+				l.register(p, links[i])
+			}
 			l.grown++
-			p.grown = l.grown
-			l.register(p, links[i])
+			p.grown, p.probed = l.grown, g.charge == 0 && !g.affords(p.price, l.size(p)+2)
 		}
 	}
 	children := make([][]*part, len(batch))
 	l.each(len(batch), 4, func(w *worker, i int) {
-		if batch[i].grown != 0 && !l.stopped() {
+		if batch[i].needlessOn == 0 && !l.stopped() {
 			children[i] = l.children(w, batch[i], links[i], g)
 		}
 	})
@@ -138,7 +141,7 @@ func (l *lattice) rulesOut(w *worker, p *part, i, from int, bound bitset.Set, g 
 	w.prepare(p.body, i)
 	count := 0
 	for at := from; at < len(l.neg.sample); at++ {
-		if (at>>6 >= len(bound) || bound.Has(at)) && w.covers(l.neg.atoms[l.neg.sample[at]]) {
+		if (at>>6 >= len(bound) || bound.Has(at)) && w.covers(l.neg, int(l.neg.sample[at])) {
 			if count++; g.worthExcluding(count, 1) {
 				return true
 			}
@@ -151,70 +154,88 @@ func (l *lattice) rulesOut(w *worker, p *part, i, from int, bound bitset.Set, g 
 func (l *lattice) candidates(w *worker, p *part, links []link) []space.Literal {
 	w.refiner.Start(p.body)
 	found := w.candidates[:0]
-	if k := l.heir(p, links); k != nil {
-		// With the same variables, a literal helps p only if it helped that parent.
-		var back space.Renaming
-		for v := range back {
-			back[v] = uint8(v)
-		}
-		for v := l.Head.Arity; v < p.vars.End(); v++ {
-			back[k.renamings[0][v]] = uint8(v)
-		}
-		for _, extension := range k.parent.extensions {
-			if literal := extension.Rename(&back); !slices.Contains(p.body, literal) && w.refiner.Typed(literal) {
-				found = append(found, literal)
-			}
-		}
-		// Bodies that owe a literal are not registered, so list the literals that may make them.
-		inherited := len(found)
-		for _, symbol := range l.joining {
-			found = w.refiner.Literals(symbol, found)
-		}
-		for i, literal := range p.body {
-			if len(l.repeats) > 0 && (i == 0 || p.body[i-1].Symbol() != literal.Symbol()) {
-				found = w.refiner.Literals(literal.Symbol(), found)
-			}
-		}
-		w.Work += int64(len(found) - inherited)
-		found = found[:inherited+len(slices.DeleteFunc(found[inherited:], func(literal space.Literal) bool {
-			w.longer = append(append(w.longer[:0], p.body...), literal)
-			return l.shapeOf(w.longer).owed == 0
-		}))]
-	} else {
+	defer func() { w.candidates = found }()
+	k, own := l.heir(p, links)
+	if k == nil {
 		for _, symbol := range l.usable {
 			if p.owed.Count() < 2 || l.reflexive[symbol] {
 				found = w.refiner.Literals(symbol, found)
 			}
 		}
 		w.Work += int64(len(l.usable))
+		return found
 	}
-	w.candidates = found
+	// Bodies that owe a literal are not registered, so list the literals that may make them.
+	for _, symbol := range l.joining {
+		found = w.refiner.Literals(symbol, found)
+	}
+	for i, literal := range p.body {
+		if len(l.repeats) > 0 && (i == 0 || p.body[i-1].Symbol() != literal.Symbol()) && l.Symbol(literal).Facts() != nil {
+			found = w.refiner.Literals(literal.Symbol(), found)
+		}
+	}
+	w.Work += int64(len(found))
+	found = slices.DeleteFunc(found, func(literal space.Literal) bool {
+		w.longer = append(append(w.longer[:0], p.body...), literal)
+		return literal.Vars()&own != 0 || !l.mayOwe(p.body, literal) || l.shapeOf(w.longer).owed == 0
+	})
+	if own != 0 {
+		for _, symbol := range l.usable {
+			found = w.refiner.Touching(own, symbol, found)
+		}
+		w.Work += int64(len(l.usable) / 2)
+	}
+	// Any other literal helps p only if it helped that parent.
+	var back space.Renaming
+	shared := (p.vars | l.HeadVars()) &^ (own &^ l.HeadVars())
+	for v, end := shared.Count(), max(l.Head.Arity, p.vars.End()); v < space.MaxVars; v++ {
+		back[v] = uint8(min(end+v-shared.Count(), space.MaxVars-1))
+	}
+	for vars := shared; vars != 0; vars &= vars - 1 {
+		back[k.renamings[0][vars.Lowest()]] = uint8(vars.Lowest())
+	}
+	for _, extension := range k.parent.extensions {
+		if extension.Vars().End()+(own&^l.HeadVars()).Count() > l.MaxVars {
+			continue
+		}
+		if literal := extension.Rename(&back); literal.Vars()&own == 0 && !slices.Contains(p.body, literal) && w.refiner.Allows(literal) {
+			found = append(found, literal)
+		}
+	}
 	return found
 }
 
-// heir returns the link to a parent that takes the same literals as p, the one with fewest extensions, or nil.
-func (l *lattice) heir(p *part, links []link) (best *link) {
+// heir returns the link to the parent that best tells which literals to try on p, or
+// nil, and the variables through which a literal may join p but not that parent.
+func (l *lattice) heir(p *part, links []link) (best *link, own space.Vars) {
 	if p.owed != 0 {
-		return nil
+		return nil, 0
 	}
+	rank := func(k *link, own space.Vars) int { return own.Count()<<20 + len(k.parent.extensions) }
 	for i := range links {
 		k := &links[i]
 		added := p.body[k.added]
-		same := added.Vars()&p.body.Singletons()&(l.links&^l.Given) == 0 && len(k.parent.body) > 0 && (!l.whole || k.parent.lacks == 0)
-		if same && !l.reflexive[added.Symbol()] && (best == nil || len(k.parent.extensions) < len(best.parent.extensions)) {
-			best = k
+		if len(k.parent.body) == 0 || l.whole && (k.parent.lacks > 0 || p.lacks > 0) || l.reflexive[added.Symbol()] && l.twinnable(p.body, k.added) {
+			continue
+		}
+		if only := added.Vars() & p.body.Singletons() &^ l.Given; best == nil || rank(k, only) < rank(best, own) {
+			best, own = k, only
 		}
 	}
-	return best
+	return best, own
 }
 
 // children makes and assesses the parts of which p is the last parent to be grown.
 func (l *lattice) children(w *worker, p *part, links []link, g *goal) (children []*part) {
-	known := p.body.Vars() | l.HeadVars()
+	known, owed := p.body.Vars()|l.HeadVars(), p.owed
+	if w.witnesses = w.witnesses[:0]; p.probed {
+		owed |= l.missing(p)
+		l.collectWitnesses(w, p, known)
+	}
 	for _, literal := range l.candidates(w, p, links) {
 		w.Work++
 		vars := literal.Vars()
-		if vars&p.owed != p.owed || !l.whole && len(p.body) > 0 && vars&p.vars&l.links == 0 || l.futile(p.body, known, literal) {
+		if vars&owed != owed || !l.whole && len(p.body) > 0 && vars&p.vars&l.links == 0 || l.futile(p.body, known, literal) || l.refuted(w, known, literal) {
 			continue
 		}
 		w.longer = append(append(w.longer[:0], p.body...), literal)
@@ -233,6 +254,45 @@ func (l *lattice) children(w *worker, p *part, links []link, g *goal) (children 
 		}
 	}
 	return children
+}
+
+// Of the negatives that a probed part covers, so many give so many witnesses each.
+const witnessExamples, witnessesEach = 6, 2
+
+// collectWitnesses keeps some of the bindings by which p covers negatives.
+func (l *lattice) collectWitnesses(w *worker, p *part, known space.Vars) {
+	if p.owed != 0 || l.neg.args == nil {
+		return
+	}
+	w.prepare(p.body, -1)
+	for at, found := len(l.neg.sample)-1, 0; at >= 0 && found < witnessExamples; at-- {
+		if p.neg.Has(at) {
+			copy(w.Registers[:], l.neg.args[int(l.neg.sample[at])*l.Head.Arity:][:l.Head.Arity])
+			found++
+			each := 0
+			w.Each(func() bool {
+				w.witnesses = append(w.witnesses, w.Registers[:known.End()]...)
+				each++
+				return each < witnessesEach
+			})
+		}
+	}
+}
+
+// refuted reports whether literal holds of a witness, so that the part with it added covers a negative.
+func (l *lattice) refuted(w *worker, known space.Vars, literal space.Literal) bool {
+	if len(w.witnesses) == 0 {
+		return false
+	}
+	if w.goals = l.Goals(space.Body{literal}, w.goals[:0]); !w.Plan(w.goals, uint64(known)) {
+		return false
+	}
+	for rest := w.witnesses; len(rest) > 0; rest = rest[known.End():] {
+		if copy(w.Registers[:], rest[:known.End()]); w.Exists() == prove.True {
+			return true
+		}
+	}
+	return false
 }
 
 // lastParent reports whether every other parent of w.longer was grown before p. It leaves them all in w.parents.

@@ -6,6 +6,7 @@ import (
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/learn/space"
 	"github.com/educe-ilp/educe/internal/parallel"
+	"github.com/educe-ilp/educe/internal/prove"
 )
 
 // part is a body in the lattice, and what is known of it on the samples.
@@ -29,7 +30,9 @@ type part struct {
 	lacks      int8 // literals short of a runnable part
 	refused    bool // by the user's constraints, as a finished rule
 	shaky      bool
-	vars, owed space.Vars
+	// wrong means that it is known to cover a negative. probed means that only those children were made that might cover none.
+	wrong, probed bool
+	vars, owed    space.Vars
 }
 
 // lattice holds every part whose smaller parts have all been grown.
@@ -59,6 +62,7 @@ type worker struct {
 	literals           []space.Literal
 	parts              []part
 	bytes              int64
+	witnesses          []prove.Value // bindings of all variables, end to end
 	posBound, negBound bitset.Set
 }
 
@@ -125,14 +129,32 @@ func (l *lattice) assess(w *worker, p *part, g *goal, always bool) {
 	}
 	w.Work += int64(len(p.pos))
 	p.price = g.price(p.pos, p.pos)
-	for int(p.posDone) < positives && (always || g.affords(p.price, size)) {
-		// Stop to look at the price after 16 examples, and then at ever longer intervals.
-		to := min(positives, max(int(p.posDone)+16, 3*int(p.posDone)))
+	// wanted reports whether more tests could show p to be of use. With no room for
+	// another literal it must be a rule by itself, and one negative refutes that soonest.
+	cleared := false
+	wanted := func() bool {
+		if always || !g.affords(p.price, size) {
+			return always
+		}
+		if g.charge > 0 || g.affords(p.price, l.size(p)+1) || cleared {
+			return true
+		}
+		if !l.finished(p) || p.wrong {
+			return false
+		}
+		prepare()
+		p.wrong = w.coversAny(l.neg, p.neg)
+		cleared = !p.wrong
+		return cleared
+	}
+	for int(p.posDone) < positives && wanted() {
+		// Stop to look at the price after a few examples, and then at ever longer intervals.
+		to := min(positives, max(int(p.posDone)+8, 2*int(p.posDone)))
 		prepare()
 		w.narrow(p.pos, l.pos, int(p.posDone), to)
 		p.posDone, p.price = int32(to), g.price(p.pos, p.pos)
 	}
-	if int(p.negDone) < negatives && (always || g.affords(p.price, size)) {
+	if int(p.negDone) < negatives && wanted() {
 		p.neg = w.widen(p.neg, p.parent, func(p *part) bitset.Set { return p.neg }, negatives)
 		prepare()
 		w.narrow(p.neg, l.neg, int(p.negDone), negatives)
@@ -198,7 +220,7 @@ func (l *lattice) awake(g *goal) (parts []*part) {
 	for _, level := range slices.Concat([][]*part{{l.root}}, l.levels) {
 		for _, p := range level {
 			size := l.size(p) + 1
-			if p.grown != 0 || !l.current(p, g, size) || p.needlessOn > 0 && int(p.needlessOn) == len(l.neg.sample)+1 {
+			if p.grown != 0 && !(p.probed && g.affords(p.price, size+1)) || !l.current(p, g, size) || p.needlessOn > 0 && int(p.needlessOn) == len(l.neg.sample)+1 {
 				continue
 			}
 			w.posBound, w.negBound = exact(w.posBound[:0], p.pos, l.pos), exact(w.negBound[:0], p.neg, l.neg)

@@ -93,7 +93,7 @@ func (s *Search) scan(w *worker, bodies []space.Body, parts []*part, e *examples
 			for i := range rest {
 				w.Work += int64(bits.OnesCount64(rest[i]) / 2)
 				for word := rest[i]; word != 0; word &= word - 1 {
-					if !w.covers(e.atoms[(from+i)<<6|bits.TrailingZeros64(word)]) {
+					if !w.covers(e, (from+i)<<6|bits.TrailingZeros64(word)) {
 						rest[i] &^= word & -word
 					}
 				}
@@ -137,7 +137,6 @@ func (s *Search) adopt(proposals []proposal) {
 	for i, r := range rules {
 		s.tried[proposals[i].key] = true
 		if s.exact() && !r.neg.Empty() {
-			r.neg.AndNot(r.neg, s.neg.sampled)
 			if already := s.neg.draw(r.neg, enough); already == 0 && r.shaky {
 				s.doubted = true
 			}

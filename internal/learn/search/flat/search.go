@@ -105,7 +105,7 @@ func newSearch(p Problem, positives, negatives int) *Search {
 	rng := rand.New(rand.NewPCG(p.Seed, 0))
 	l := &lattice{grammar: newGrammar(p.Space), root: &part{}, byHash: map[uint64]*part{}}
 	s.lattice = l
-	l.pos, l.neg = newExamples(p.Pos, rng), newExamples(p.Neg, rng)
+	l.pos, l.neg = newExamples(p.Space, p.Pos, rng), newExamples(p.Space, p.Neg, rng)
 	l.pos.draw(bitset.Full(len(p.Pos)), positives)
 	l.neg.draw(bitset.Full(len(p.Neg)), negatives)
 	for range p.Threads {

@@ -9,6 +9,7 @@ package flat
 // whole rule. The lattice then holds whole bodies.
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/space"
@@ -170,23 +171,32 @@ func (g *grammar) partShape(body space.Body) shape {
 	if len(body) == 0 {
 		return shape{member: true}
 	}
-	reached := body.Reach(body[0].Vars()&g.links, g.links)
+	var sets [32]space.Vars
 	all, bound := space.Vars(0), g.HeadVars()
-	for _, l := range body {
-		vars := l.Vars()
-		if vars&reached == 0 && len(body) > 1 {
-			return shape{}
+	for i, l := range body {
+		sets[i] = l.Vars()
+		if all |= sets[i]; len(g.joining) == 0 || len(g.Symbol(l).Modes) == 0 {
+			bound |= sets[i]
 		}
-		if all |= vars; len(g.Symbol(l).Modes) == 0 {
-			bound |= vars
+	}
+	reached := sets[0] & g.links
+	for apart := uint32(1)<<len(body) - 2; apart != 0; {
+		before := apart
+		for rest := apart; rest != 0; rest &= rest - 1 {
+			if i := bits.TrailingZeros32(rest); sets[i]&reached != 0 {
+				reached, apart = reached|sets[i]&g.links, apart&^(1<<i)
+			}
+		}
+		if apart == before {
+			return shape{}
 		}
 	}
 	if all != 0 && all&g.HeadVars() == 0 {
 		return shape{}
 	}
 	waiting := 0
-	for _, l := range body {
-		if all != bound && l.Vars()&^bound != 0 {
+	for _, vars := range sets[:len(body)] {
+		if vars&^bound != 0 {
 			waiting++
 		}
 	}
@@ -207,19 +217,13 @@ func (g *grammar) unlinked(body space.Body) (groups int) {
 // variables merged is no longer and covers the same. That body is out of the space
 // only when both are in the head or in one literal; such a literal may still be owed.
 func (g *grammar) twinShape(body space.Body, l, m space.Literal) shape {
-	symbol, key := g.Symbol(l), uint64(0)
-	for i := range l.Arity() {
-		if l.Var(i) == m.Var(i) {
-			key |= 1 << i
-		}
-	}
-	if symbol.Facts() == nil || symbol.Negated || symbol.Facts().Index(key).Recall() > 1 {
+	if !g.functional(l, m) {
 		return shape{member: true}
 	}
-	for i, t := range symbol.Types {
+	for i, t := range g.Symbol(l).Types {
 		pair := space.Vars(1)<<l.Var(i) | 1<<m.Var(i)
 		inHead := (pair & g.HeadVars()).Count()
-		if key>>i&1 != 0 || inHead == 2 || inHead == 1 && g.Constraints.Bans != nil ||
+		if pair.Count() == 1 || inHead == 2 || inHead == 1 && g.Constraints.Bans != nil ||
 			slices.ContainsFunc(body, func(n space.Literal) bool { return n.Vars()&pair == pair }) {
 			continue
 		}
@@ -228,6 +232,36 @@ func (g *grammar) twinShape(body space.Body, l, m space.Literal) shape {
 		return shape{member: late && slices.ContainsFunc(g.repeats, t.Agrees), owed: pair}
 	}
 	return shape{member: true}
+}
+
+// mayOwe reports whether adding l could make a body owe a literal. It is quicker than shapeOf.
+func (g *grammar) mayOwe(body space.Body, l space.Literal) bool {
+	return len(g.Symbol(l).Modes) > 0 || slices.ContainsFunc(body, func(m space.Literal) bool { return m.Symbol() == l.Symbol() && g.functional(l, m) })
+}
+
+// twinnable reports whether a literal added to body could have a twin that only literal i of body excuses.
+func (g *grammar) twinnable(body space.Body, i int) bool {
+	for k, l := range body {
+		if symbol := g.Symbol(l); k != i && l.Vars()&body[i].Vars() != 0 && symbol.Facts() != nil {
+			for a := range l.Arity() {
+				if body[i].Vars().Has(l.Var(a)) && symbol.Facts().Index(uint64(space.First(l.Arity()))&^(1<<a)).Recall() <= 1 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// functional reports whether the arguments on which two literals of one symbol agree determine the others.
+func (g *grammar) functional(l, m space.Literal) bool {
+	symbol, key := g.Symbol(l), uint64(0)
+	for i := range l.Arity() {
+		if l.Var(i) == m.Var(i) {
+			key |= 1 << i
+		}
+	}
+	return symbol.Facts() != nil && !symbol.Negated && symbol.Facts().Index(key).Recall() <= 1
 }
 
 // futile reports, without a test, that no rule needs both body and l.
