@@ -101,9 +101,12 @@ func (k kind) run(ctx context.Context, t *Task, opts Options) (*Result, error) {
 		return nil, err
 	}
 	r.Model.inputs = t.Files()
-	if r.Status != Optimal && errors.Is(context.Cause(learning), errMemory) {
+	switch cause := context.Cause(learning); {
+	case r.Status != Optimal && errors.Is(cause, errMemory):
 		r.Warnings = append(r.Warnings, Message{Text: fmt.Sprintf(
 			"stopped near the memory cap of %d MB; a higher --memory may find a better model", opts.Memory>>20)})
+	case r.Status == None && errors.Is(cause, context.DeadlineExceeded):
+		r.Warnings = append(r.Warnings, Message{Text: "the time ran out before anything was found; try a longer --timeout"})
 	}
 	return r, nil
 }

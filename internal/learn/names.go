@@ -51,9 +51,13 @@ func chooseNames(c logic.Clause, modes []task.Mode) map[logic.Var]logic.Var {
 	names := map[logic.Var]logic.Var{}
 	for _, v := range vars {
 		if renamed(v) {
-			name := logic.Var(stems[v])
+			stem := stems[v]
+			name := logic.Var(stem)
+			if unicode.IsDigit(rune(stem[len(stem)-1])) {
+				stem += "_"
+			}
 			for n := 2; taken[name]; n++ {
-				name = logic.Var(stems[v] + strconv.Itoa(n))
+				name = logic.Var(stem + strconv.Itoa(n))
 			}
 			names[v], taken[name] = name, true
 		}

@@ -2,8 +2,8 @@ package score
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/educe-ilp/educe/internal/bitset"
@@ -30,6 +30,9 @@ const manyExamples = 1000
 func (r *joinRule) derive(ctx context.Context, db *prove.DB, examples int) {
 	var bound uint64
 	for _, g := range r.goals {
+		if g.Facts().Len() > examples {
+			return
+		}
 		for _, register := range g.Registers[:g.Params()] {
 			bound |= 1 << register
 		}
@@ -109,7 +112,7 @@ func compile(db *prove.DB, c logic.Clause, defined map[logic.Pred]bool) (joinRul
 	for i, arg := range logic.Args(c.Head) {
 		v, isVar := arg.(logic.Var)
 		if !isVar || v == logic.Anonymous || slices.Contains(cc.vars, v) {
-			v = logic.Var("argument " + strconv.Itoa(i))
+			v = logic.Var(fmt.Sprint("argument ", i))
 		}
 		if arg != v && arg != logic.Anonymous {
 			body = append(body, logic.New("=", v, arg))
@@ -135,14 +138,19 @@ func compile(db *prove.DB, c logic.Clause, defined map[logic.Pred]bool) (joinRul
 }
 
 // slots describes the arguments of an atom, and lists the variables that are its parameters.
-func (cc *compiler) slots(atom logic.Term) (slots []prove.Slot, vars []logic.Var, ok bool) {
-	for _, arg := range logic.Args(atom) {
+// Leaving out a variable that occurs once costs a copy of the facts, so it is done only where it must be.
+func (cc *compiler) slots(atom logic.Term, negated bool) (slots []prove.Slot, vars []logic.Var, ok bool) {
+	leaveOut := negated || len(logic.Args(atom)) > prove.MaxParams
+	for i, arg := range logic.Args(atom) {
 		var slot prove.Slot
 		if v, isVar := arg.(logic.Var); !isVar {
 			if slot.Constant = cc.db.Intern(arg); !cc.db.Ground(slot.Constant) {
 				return nil, nil, false
 			}
-		} else if cc.uses[v] > 1 {
+		} else if cc.uses[v] > 1 || !leaveOut {
+			if v == logic.Anonymous {
+				v = logic.Var(fmt.Sprint("anonymous ", len(cc.vars), i))
+			}
 			if !slices.Contains(vars, v) {
 				vars = append(vars, v)
 			}
@@ -159,7 +167,7 @@ func (cc *compiler) goal(literal logic.Term) (prove.Goal, bool) {
 		literal = inner[0]
 	}
 	pred, callable := logic.PredOf(literal)
-	slots, vars, ok := cc.slots(literal)
+	slots, vars, ok := cc.slots(literal, negated)
 	if !callable || !ok || len(vars) > prove.MaxParams || len(slots) > prove.MaxRegisters {
 		return prove.Goal{}, false
 	}

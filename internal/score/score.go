@@ -64,6 +64,9 @@ func run(ctx context.Context, t *task.Task, p logic.Program, opts Options, giveU
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	examples := slices.Concat(t.Pos, t.Neg)
+	if len(p.Clauses) == 0 {
+		return tally(examples, slices.Repeat([]prove.Outcome{prove.False}, len(examples)), len(t.Pos)), true
+	}
 	targets := targetsOf(t.Background, examples)
 	newJudge := machineJudges(ctx, t.Background, p, opts.MaxSteps)
 	if faster := joinJudges(ctx, t.Background, p, targets, len(examples), opts.MaxSteps, newJudge); faster != nil {
