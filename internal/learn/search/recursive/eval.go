@@ -49,6 +49,7 @@ type evaluator struct {
 	goals   table[goal]
 	weights []int32 // by Value: one more than its weight, or 0
 	loaded  []*predicate
+	preds   uint32 // made so far
 	reach   int
 
 	epoch, pass int64
@@ -56,8 +57,8 @@ type evaluator struct {
 	visited []*goal
 	// dirty means that goals solved in this pass may lack answers.
 	dirty bool
-	// unsure means that some run met a term with variables, or a call with more
-	// answers than are kept. Prolog might have got further with that program.
+	// unsure means that a program may have been missed. Some run met a term with
+	// variables, say, or a call with more answers than are kept.
 	unsure bool
 
 	left              int // steps

@@ -38,13 +38,13 @@ type predicate struct {
 
 // language is the predicates that programs may define, and the clauses for them.
 type language struct {
-	problem    *Problem
-	symbols    *background
-	targets    []*kind
+	*Search
+	targets []*kind
+	// signatures are the kinds of invented predicate. If there are any, every program has one.
 	signatures []*kind
 	// directed is set if some argument must be bound before a call.
 	directed bool
-	preds    uint32 // made so far
+	examples []example
 
 	// Scratch space.
 	canoniser         space.Canoniser
@@ -52,23 +52,35 @@ type language struct {
 	pending           []int
 }
 
-func newLanguage(p *Problem, e *evaluator) *language {
-	l := &language{problem: p, symbols: &e.background}
-	for _, s := range p.Spaces {
+// newLanguage returns the language whose invented predicates have up to so many arguments.
+func (s *Search) newLanguage(arity int) *language {
+	l := &language{Search: s}
+	for _, s := range s.Spaces {
 		needsInput := func(symbol space.Symbol) bool { return len(symbol.Inputs) > 0 && !symbol.Tests() }
 		l.directed = l.directed || s.Given != s.HeadVars() || slices.ContainsFunc(s.Symbols, needsInput)
 	}
-	for _, s := range p.Spaces {
+	for _, s := range s.Spaces {
 		k := &kind{Space: s, mode: task.Mode{Pred: s.Head}}
 		for v, t := range s.HeadTypes {
 			k.mode.Args = append(k.mode.Args, task.Arg{Type: s.Label(t), Direction: l.direction(s.Given.Has(v))})
 		}
 		l.targets = append(l.targets, k)
 	}
-	if p.Invention {
-		l.addSignatures(p.Spaces[0])
-	}
+	l.addSignatures(s.Spaces[0], arity)
+	l.readExamples()
 	return l
+}
+
+// arities returns the most arguments of a target, and of any predicate. Both are at least 1.
+func (p *Problem) arities() (target, all int) {
+	target = 1
+	for _, s := range p.Spaces {
+		target = max(target, s.Head.Arity)
+		for _, symbol := range s.Symbols {
+			all = max(all, len(symbol.Types))
+		}
+	}
+	return target, max(target, all)
 }
 
 func (l *language) direction(given bool) task.Direction {
@@ -82,10 +94,10 @@ func (l *language) direction(given bool) task.Direction {
 }
 
 // addSignatures makes a kind for each bag of typed and directed arguments that has an input.
-func (l *language) addSignatures(s *space.Space) {
-	arity, types := s.Head.Arity, slices.Clone(s.HeadTypes)
+func (l *language) addSignatures(s *space.Space, arity int) {
+	types := slices.Clone(s.HeadTypes)
 	for _, symbol := range s.Symbols {
-		arity, types = max(arity, len(symbol.Types)), append(types, symbol.Types...)
+		types = append(types, symbol.Types...)
 	}
 	slices.Sort(types)
 	types = slices.Compact(types)
@@ -110,6 +122,7 @@ func (l *language) addSignatures(s *space.Space) {
 			}
 		}
 		if bags = longer; len(l.signatures)+len(bags) > maxSignatures {
+			l.unsure = true
 			return
 		}
 		for _, bag := range bags {
@@ -146,7 +159,7 @@ func (l *language) prepare(k *kind) {
 		}
 	}
 	for i := range k.Symbols {
-		k.sources = append(k.sources, l.symbols.source(&k.Symbols[i]))
+		k.sources = append(k.sources, l.source(&k.Symbols[i]))
 	}
 	for _, callee := range slices.Concat(l.targets, l.signatures) {
 		if l.mayCall(k, callee) && callee.mode.Arity <= prove.MaxParams && len(k.Symbols) < space.MaxSymbols {
@@ -159,18 +172,17 @@ func (l *language) prepare(k *kind) {
 		}
 	}
 	k.refiner.Space, k.root, k.clauses = k.Space, &clause{}, map[uint64]*clause{}
-	l.symbols.work += int64(20 * len(k.Symbols))
+	l.work += int64(20 * len(k.Symbols))
 }
 
 func (l *language) mayCall(caller, callee *kind) bool {
-	p := l.problem
 	switch {
 	case callee.invented:
 		return true
 	case caller.invented:
-		return !p.Strict && (p.Recursion || len(l.targets) > 1)
+		return !l.Strict && (l.Recursion || len(l.targets) > 1)
 	}
-	return p.Recursion || caller != callee
+	return l.Recursion || caller != callee
 }
 
 func (k *kind) typesOf(mode task.Mode) (types []space.Type, inputs space.Vars) {
@@ -198,10 +210,10 @@ func (l *language) mayRecurse(k *kind, call space.Literal) bool {
 			same |= 1 << i
 		}
 	}
-	if !l.problem.Recursion || k.Given&^same == 0 && (k.Given != 0 || same == k.HeadVars()) {
+	if !l.Recursion || k.Given&^same == 0 && (k.Given != 0 || same == k.HeadVars()) {
 		return false
 	}
-	if !l.problem.Strict {
+	if !l.Strict {
 		return true
 	}
 	crosses := call.Arity() == 2 && (call.Var(0) == 1 || call.Var(1) == 0)
@@ -210,7 +222,7 @@ func (l *language) mayRecurse(k *kind, call space.Literal) bool {
 
 // maxRecursiveCalls returns how often a clause may call its own predicate.
 func (l *language) maxRecursiveCalls() int {
-	if l.problem.Strict {
+	if l.Strict {
 		return 1
 	}
 	return 2

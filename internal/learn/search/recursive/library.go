@@ -81,7 +81,7 @@ const (
 	maxCalls = 4
 )
 
-func (s *Search) fitsOf(g *goal) *fits {
+func (s *language) fitsOf(g *goal) *fits {
 	if g.fits == nil {
 		var args row
 		copy(args[:], g.args)
@@ -96,7 +96,7 @@ func (s *Search) fitsOf(g *goal) *fits {
 }
 
 // level returns the bodies of that length which fit.
-func (s *Search) level(f *fits, length int) *level {
+func (s *language) level(f *fits, length int) *level {
 	for len(f.levels) < length {
 		f.levels = append(f.levels, &level{})
 		s.held += 200
@@ -122,7 +122,7 @@ func (s *Search) level(f *fits, length int) *level {
 }
 
 // offers returns the usable clauses of a class and length that fit.
-func (s *Search) offers(f *fits, length int, want class) []*clause {
+func (s *language) offers(f *fits, length int, want class) []*clause {
 	now, k := s.level(f, length), f.kind
 	o := &now.offers[want]
 	for o.read < len(now.links) {
@@ -152,7 +152,7 @@ func (k *kind) mayOffer(c *clause, l space.Literal, want class) bool {
 }
 
 // follow returns the clause that a link leads to.
-func (s *Search) follow(k *kind, l link) *clause {
+func (s *language) follow(k *kind, l link) *clause {
 	e := &l.from.edges[l.at]
 	if e.to != nil {
 		return e.to
@@ -196,7 +196,7 @@ func (k *kind) unconstrained() bool {
 }
 
 // complete reports whether body has the head variables that it needs, and links all others to them.
-func (s *Search) complete(k *kind, body space.Body) bool {
+func (s *language) complete(k *kind, body space.Body) bool {
 	vars := body.Vars()
 	if s.Strict && len(body) == 1 && k.callee(body[0]) == k && !k.invented {
 		return false
@@ -239,7 +239,7 @@ func (k *kind) repeated(body space.Body, a, b space.Literal) bool {
 }
 
 // expand gives c its edges.
-func (s *Search) expand(k *kind, c *clause) {
+func (s *language) expand(k *kind, c *clause) {
 	c.expanded = true
 	k.refiner.Start(c.body)
 	literals := s.literals[:0]
@@ -256,7 +256,7 @@ func (s *Search) expand(k *kind, c *clause) {
 	}
 	s.literals = literals
 	s.work += int64(2*len(k.Symbols) + 3*len(literals))
-	vars := c.body.Vars()
+	vars, kinds := c.body.Vars(), k.inventedKinds(c.body)
 	literals = slices.DeleteFunc(literals, func(l space.Literal) bool {
 		callee := k.callee(l)
 		switch {
@@ -264,6 +264,8 @@ func (s *Search) expand(k *kind, c *clause) {
 			// Only to bind an input need a literal come before those that link it to the head.
 			l.Arity() > 0 && l.Vars()&(k.HeadVars()|vars) == 0 && !s.directed,
 			callee != nil && c.calls == maxCalls,
+			// Each invented predicate takes a rule of the group.
+			callee != nil && callee.invented && len(kinds) == s.group-1 && !slices.Contains(kinds, callee),
 			callee == k && !k.invented && (recursions == s.maxRecursiveCalls() || !s.mayRecurse(k, l)):
 			return true
 		case c.repeats > 0:
@@ -279,6 +281,19 @@ func (s *Search) expand(k *kind, c *clause) {
 	s.held += int64(16 * len(literals))
 }
 
+// inventedKinds returns those of the head and of the calls in body.
+func (k *kind) inventedKinds(body space.Body) (kinds []*kind) {
+	if k.invented {
+		kinds = append(kinds, k)
+	}
+	for _, l := range body {
+		if callee := k.callee(l); callee != nil && callee.invented && !slices.Contains(kinds, callee) {
+			kinds = append(kinds, callee)
+		}
+	}
+	return kinds
+}
+
 // probe finds which edges of one clause fit a goal.
 type probe struct {
 	*background
@@ -291,7 +306,7 @@ type probe struct {
 }
 
 // extend adds to a level the edges of c that fit.
-func (s *Search) extend(f *fits, c *clause, to *level) {
+func (s *language) extend(f *fits, c *clause, to *level) {
 	if !c.expanded {
 		s.expand(f.kind, c)
 	}

@@ -21,8 +21,8 @@ const (
 )
 
 // offer makes p the best program if it is, by the count of the Prolog machine.
-func (s *Search) offer(p program) {
-	if call, _ := p.shape(); !call || !s.admits(p) {
+func (s *language) offer(p program) {
+	if !slices.ContainsFunc(p, func(r *rule) bool { return r.calls > 0 }) || p.lack(nil, 0) != (lack{}) || !s.admits(p) {
 		return
 	}
 	blemish := 0
@@ -71,7 +71,7 @@ func (b *Bound) count(positive bool, outcome prove.Outcome) {
 }
 
 // confirm reports whether Prolog, within so many steps an example, gives these outcomes.
-func (s *Search) confirm(p logic.Program, outcomes []prove.Outcome, steps int64) bool {
+func (s *language) confirm(p logic.Program, outcomes []prove.Outcome, steps int64) bool {
 	if slices.Contains(outcomes, prove.Undecided) {
 		return false
 	}
@@ -87,7 +87,7 @@ func (s *Search) confirm(p logic.Program, outcomes []prove.Outcome, steps int64)
 }
 
 // recursivePreds returns the predicates of p that lead back to themselves.
-func (s *Search) recursivePreds(p program) (preds []logic.Pred) {
+func (s *language) recursivePreds(p program) (preds []logic.Pred) {
 	names := s.names(p)
 	for _, r := range p {
 		pred := logic.Pred{Name: names[r.head], Arity: r.head.kind.Head.Arity}
@@ -100,7 +100,7 @@ func (s *Search) recursivePreds(p program) (preds []logic.Pred) {
 }
 
 // names names the predicates of p. An invented one gets a name that the task does not use.
-func (s *Search) names(p program) map[*predicate]logic.Atom {
+func (s *language) names(p program) map[*predicate]logic.Atom {
 	names, n := map[*predicate]logic.Atom{}, 0
 	for _, pred := range p.predicates(nil) {
 		name := pred.kind.Head.Name
@@ -116,7 +116,7 @@ func (s *Search) names(p program) map[*predicate]logic.Atom {
 }
 
 // write returns p as Prolog: targets first, and each predicate's rules in the order in which they were run.
-func (s *Search) write(p program) (written logic.Program) {
+func (s *language) write(p program) (written logic.Program) {
 	names, preds := s.names(p), p.predicates(nil)
 	place := func(r *rule) int {
 		if r.head.kind.invented {
@@ -151,7 +151,7 @@ func (r *rule) named(names map[*predicate]logic.Atom) (*space.Space, space.Body)
 }
 
 // constrained returns p as a user's constraints see it.
-func (s *Search) constrained(p program) (rules []task.Rule) {
+func (s *language) constrained(p program) (rules []task.Rule) {
 	s.work += checkWork
 	names := s.names(p)
 	for _, r := range p {
@@ -161,14 +161,14 @@ func (s *Search) constrained(p program) (rules []task.Rule) {
 	return rules
 }
 
-// hopeless reports that a user's constraints allow no group that holds p.
-func (s *Search) hopeless(p program) bool {
+// forbids reports that a user's constraints allow no group that holds p.
+func (s *language) forbids(p program) bool {
 	other := s.Spaces[0].Constraints.Other
 	return other != nil && other.Hopeless(s.constrained(p))
 }
 
 // admits reports whether each rule of p is in a group that the user's constraints allow.
-func (s *Search) admits(p program) bool {
+func (s *language) admits(p program) bool {
 	if c := s.Spaces[0].Constraints; c.Other == nil && len(c.Required) == 0 {
 		return true
 	}
@@ -190,11 +190,9 @@ func (s *Search) admits(p program) bool {
 
 // allows reports whether the rules are one group, and the user's constraints allow it. A group
 // defines all that it calls, and has one rule that is for a target, is not recursive and is called by none.
-func (s *Search) allows(group program) bool {
-	for _, p := range group.predicates(nil) {
-		if !group.definition(p).grounded {
-			return false
-		}
+func (s *language) allows(group program) bool {
+	if group.lack(nil, 0).rules > 0 {
+		return false
 	}
 	rules := s.constrained(group)
 	first := -1

@@ -6,6 +6,9 @@ import (
 	"github.com/educe-ilp/educe/internal/learn/space"
 )
 
+// leastInvented is the least size of an invented predicate's definition.
+const leastInvented = 3
+
 // callees names the predicate that each call of a clause is to, in the order of its body.
 type callees [maxCalls]*predicate
 
@@ -31,7 +34,7 @@ type step struct {
 }
 
 // rule returns c as a rule for head, or nil if the space has no such rule.
-func (s *Search) rule(c *clause, head *predicate, to callees) *rule {
+func (s *language) rule(c *clause, head *predicate, to callees) *rule {
 	at := slices.IndexFunc(c.rules, func(r *rule) bool { return r.head == head && r.callees == to })
 	if at < 0 {
 		at, c.rules = len(c.rules), append(c.rules, s.newRule(c, head, to))
@@ -42,7 +45,7 @@ func (s *Search) rule(c *clause, head *predicate, to callees) *rule {
 	return nil
 }
 
-func (s *Search) newRule(c *clause, head *predicate, to callees) *rule {
+func (s *language) newRule(c *clause, head *predicate, to callees) *rule {
 	k := head.kind
 	r := &rule{clause: c, head: head, callees: to, inventive: k.invented, falsePositives: -1}
 	s.work += int64(30 + 10*len(c.body))
@@ -71,7 +74,7 @@ func (s *Search) newRule(c *clause, head *predicate, to callees) *rule {
 		return r
 	}
 	r.recursive, r.steps = recursions > 0, k.order(steps)
-	if r.inventive && s.hopeless([]*rule{r}) {
+	if r.inventive && s.forbids([]*rule{r}) {
 		r.steps = nil
 	}
 	return r
@@ -133,12 +136,40 @@ func (p program) predicates(buffer []*predicate) []*predicate {
 	return buffer
 }
 
-// shape reports whether some rule of p makes a call, and whether some rule makes none.
-func (p program) shape() (call, base bool) {
-	for _, r := range p {
-		call, base = call || r.calls > 0, base || r.calls == 0
+// belongs reports whether p has what every program of the language must: a call, or an invented predicate.
+func (s *language) belongs(p program) bool {
+	return slices.ContainsFunc(p, func(r *rule) bool { return r.inventive || r.calls > 0 && len(s.signatures) == 0 })
+}
+
+// based reports whether some rule of p makes no call.
+func (p program) based() bool {
+	return slices.ContainsFunc(p, func(r *rule) bool { return r.calls == 0 })
+}
+
+// lack is the least that a program must gain before its predicates are properly defined.
+type lack struct {
+	literals, rules int
+	// trivial means that it needs some rule, to define or to use an invented predicate.
+	trivial bool
+}
+
+// lack returns what p lacks for all its predicates but one, if a base case has at least that size.
+func (p program) lack(except *predicate, base int) (l lack) {
+	var buffer [8]*predicate
+	for _, pred := range p.predicates(buffer[:0]) {
+		if pred == except {
+			continue
+		}
+		switch d := p.definition(pred); {
+		case d.rules == 0 && pred.kind.invented:
+			l.literals, l.rules = l.literals+leastInvented, l.rules+1
+		case !d.grounded:
+			l.literals, l.rules = l.literals+base, l.rules+1
+		case pred.kind.invented:
+			l.trivial = l.trivial || d.trivial()
+		}
 	}
-	return call, base
+	return l
 }
 
 // leads reports whether from is to, or calls it by way of at most depth rules.

@@ -12,7 +12,7 @@ import (
 	"context"
 	"iter"
 	"math"
-"slices"
+	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/learn/space"
@@ -69,16 +69,15 @@ type Search struct {
 	group int // the clauses that one example's proof may need
 
 	*evaluator // nil until there is something to do
-	*language
-	examples   []example
 	strategies []*strategy
 	running    *strategy
 	until      int64 // the work at which the running strategy must pause
 
-	best     int64 // the cost to beat
-	blemish  int   // of the best program, if it is ours
-	tieUntil int64 // the work up to which a program as good, with less blemish, is wanted
-	floor    int64 // what every program pays for positives that none covers
+	best     int64  // the cost to beat
+	blemish  int    // of the best program, if it is ours
+	tieUntil int64  // the work up to which a program as good, with less blemish, is wanted
+	hopeless []bool // the positives that no program covers
+	floor    int64  // what every program pays for them
 	tested   int64
 }
 
@@ -162,28 +161,47 @@ func (s *Search) Run(budget *fit.Budget, toBeat Bound) (proved bool) {
 	return false
 }
 
-// start begins all strategies afresh.
+// start begins all strategies afresh. In each language one walk visits the
+// programs that make no avoidable error, and another all programs. Between them
+// they give the proof. The others only look for a good program sooner.
 func (s *Search) start() {
 	s.Close()
 	s.forget()
-	s.language, s.floor = newLanguage(&s.Problem, s.evaluator), 0
-	s.examples = s.readExamples()
-	s.strategies = nil
-	s.add(4, manner{group: min(s.group, s.quickGroup()), tidy: true}, (*walker).deepen)
-	s.add(4, manner{group: s.group, proves: true}, (*walker).deepen)
-	s.add(1, manner{group: s.group, proves: true, errs: true}, (*walker).deepen)
-}
-
-// quickGroup returns the clauses that a strategy which proves nothing adds for one example.
-func (s *Search) quickGroup() int {
-	if s.Invention {
-		return 3
+	s.strategies, s.hopeless, s.floor = nil, make([]bool, len(s.Pos)+len(s.Neg)), 0
+	var quick []*language
+	if s.Recursion || len(s.Spaces) > 1 {
+		quick = append(quick, s.newLanguage(0))
 	}
-	return 2
+	whole := slices.Clone(quick)
+	if s.Invention {
+		target, all := s.arities()
+		if target < all {
+			quick = append(quick, s.newLanguage(target))
+		}
+		l := s.newLanguage(all)
+		quick, whole = append(quick, l), append(whole, l)
+	}
+	for i, l := range quick {
+		group := 2
+		if len(l.signatures) > 0 {
+			group = 4
+		}
+		s.add(l, manner{group: min(s.group, group), tidy: true}, (*walker).deepen)
+		if i == 0 {
+			s.add(l, manner{group: min(s.group, group), tidy: true, errs: true, greedy: true}, (*walker).grow)
+		}
+	}
+	for _, l := range whole {
+		s.add(l, manner{group: s.group, proves: true}, (*walker).deepen)
+		s.add(l, manner{group: s.group, proves: true, errs: true}, (*walker).deepen)
+	}
 }
 
-func (s *Search) add(share int64, m manner, run func(*walker)) {
-	t := &strategy{walker: s.newWalker(m, len(s.strategies)), share: share}
+func (s *Search) add(l *language, m manner, run func(*walker)) {
+	t := &strategy{walker: l.newWalker(m, len(s.strategies)), share: 4}
+	if m.errs && (m.proves || s.exact) {
+		t.share = 1
+	}
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
 		defer func() {
 			if r := recover(); r != nil && r != (closed{}) {
@@ -199,7 +217,9 @@ func (s *Search) add(share int64, m manner, run func(*walker)) {
 // useful reports whether t may yet find a better program.
 func (s *Search) useful(t *strategy) bool {
 	least := s.floor + s.Literal*int64(t.limit)
-	if t.errs {
+	if t.greedy {
+		least = s.floor + s.Literal*int64(t.stride+2)
+	} else if t.errs {
 		least += min(s.Miss, s.FalsePositive)
 	}
 	return !t.ended && least < s.ceiling()

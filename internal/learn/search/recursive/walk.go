@@ -7,57 +7,13 @@ package recursive
 // branches that follow it, so a program is seldom met twice.
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/space"
 	"github.com/educe-ilp/educe/internal/prove"
 )
 
-const maxStrategies = 4
-
-// example is one that a walker tests.
-type example struct {
-	*goal
-	value    prove.Value
-	positive bool
-	records  int // how often the goals of one proof may grow
-	rank     int // the smallest example has 0
-	// hopeless marks a positive that no program covers, and givenUp one that this branch does not.
-	hopeless, givenUp bool
-	covered           bool // by the program last scored
-	deadEnds          int  // how often no chain covered it
-}
-
-// readExamples returns the examples of the targets, smallest first.
-func (s *Search) readExamples() []example {
-	var examples []example
-	for i, v := range slices.Concat(s.Pos, s.Neg) {
-		at := slices.IndexFunc(s.targets, func(k *kind) bool { return k.Head == s.values.Pred(v) })
-		if at < 0 {
-			if i < len(s.Pos) {
-				s.floor += s.Miss
-			}
-			continue
-		}
-		var args row
-		_, given := s.values.Split(v)
-		copy(args[:], given)
-		x := example{goal: s.goal(s.predicate(s.targets[at], 0), &args), value: v, positive: i < len(s.Pos)}
-		x.records = 8 + x.weight
-		for _, arg := range given {
-			if s.weigh(arg) == 0 {
-				x.records += s.magnitude(arg)
-			}
-		}
-		examples = append(examples, x)
-	}
-	slices.SortStableFunc(examples, func(a, b example) int { return cmp.Compare(a.records, b.records) })
-	for i := range examples {
-		examples[i].rank = i
-	}
-	return examples
-}
+const maxStrategies = 8
 
 // manner says which programs a walker visits.
 type manner struct {
@@ -68,6 +24,8 @@ type manner struct {
 	errs bool
 	// proves is set if the walk leaves out nothing that the space holds.
 	proves bool
+	// greedy ends the walk with the first chain.
+	greedy bool
 }
 
 // A rule is banned from one chain by that chain's number, and from all by forever.
@@ -79,8 +37,9 @@ type ban struct {
 }
 
 type walker struct {
-	*Search
+	*language
 	manner
+	growth
 	slot     int        // in a rule's bans
 	examples []*example // the latest to refute a program comes first
 	limit    int        // on size; all smaller programs have been visited
@@ -107,13 +66,18 @@ type chain struct {
 	covers bool // once some chain has covered the example
 }
 
-func (s *Search) newWalker(m manner, slot int) *walker {
-	w := &walker{Search: s, manner: m, slot: slot, limit: smallest, leastBase: 2, leastCall: 2}
-	for _, x := range s.examples {
+func (l *language) newWalker(m manner, slot int) *walker {
+	w := &walker{language: l, manner: m, slot: slot, limit: smallest, leastBase: 2, leastCall: 2}
+	for _, x := range l.examples {
 		w.examples = append(w.examples, &x)
 	}
-	if s.Strict && len(s.targets) == 1 && !s.Invention {
-		w.leastCall = 3
+	switch {
+	case m.greedy:
+		w.leastCall = 0
+	case len(l.signatures) > 0:
+		w.leastCall += leastInvented
+	case l.Strict && len(l.targets) == 1:
+		w.leastCall++
 	}
 	return w
 }
@@ -121,15 +85,15 @@ func (s *Search) newWalker(m manner, slot int) *walker {
 // deepen walks with ever greater limits, until one keeps nothing out.
 func (w *walker) deepen() {
 	w.leastBase = w.smallestBase()
-	for ; ; w.limit++ {
+	for {
 		w.cut = false
 		_, stuck := w.advance()
+		w.limit++
 		switch {
 		case w.cut:
-		case stuck != nil && w.exact && w.proves:
-			stuck.hopeless, w.limit = true, smallest-1
-			w.Search.examples[stuck.rank].hopeless = true
-			w.floor += w.Miss
+		case stuck != nil && w.exact && w.proves && !w.Invention:
+			w.abandon(stuck.number)
+			w.limit = smallest
 		default:
 			return
 		}
@@ -140,7 +104,7 @@ func (w *walker) deepen() {
 
 // smallestBase returns 3 if no rule of one literal will do as a base case, and else 2.
 func (w *walker) smallestBase() int {
-	if len(w.targets) > 1 || w.Invention || w.errs && !w.exact {
+	if len(w.targets) > 1 || len(w.signatures) > 0 || w.errs && !w.exact {
 		return 2
 	}
 	head := w.predicate(w.targets[0], 0)
@@ -173,6 +137,9 @@ func (w *walker) falsePositives(r *rule) int {
 
 // allowance returns how much a program of that size may pay for errors.
 func (w *walker) allowance(size int) int64 {
+	if w.greedy {
+		return w.chosenCost - 1 - w.Literal*int64(size)
+	}
 	most := w.ceiling() - 1 - w.Literal*int64(size)
 	if w.errs {
 		return most
@@ -183,17 +150,17 @@ func (w *walker) allowance(size int) int64 {
 // score runs the program on the examples, and returns what it pays for covered
 // negatives, and for missed positives. It stops, and is not ok, once the
 // errors that count are more than the program can afford.
-func (w *walker) score(negatives, positives bool, final bool) (wrong, missed int64, ok bool) {
+func (w *walker) score(positives, final bool) (wrong, missed int64, ok bool) {
 	allowed := w.allowance(w.size)
 	if !final {
 		allowed -= w.Miss * int64(w.givenUp)
 	}
 	w.load(w.program)
 	for i, x := range w.examples {
-		if x.positive && !positives || !x.positive && !negatives {
+		if x.positive && !positives {
 			continue
 		}
-		if w.Search.examples[x.rank].hopeless {
+		if w.hopeless[x.number] {
 			x.covered = true
 			continue
 		}
@@ -222,36 +189,31 @@ func (w *walker) score(negatives, positives bool, final bool) (wrong, missed int
 // advance scores the program, and goes on to the positives that it misses. It reports
 // whether the program was good enough for that, and a positive that no chain covers if it met one.
 func (w *walker) advance() (ok bool, stuck *example) {
-	final := w.size+2 > w.limit
-	wrong, missed, ok := w.score(true, true, final)
+	final := w.size+2 > w.limit || w.greedy
+	wrong, missed, ok := w.score(true, final)
 	if !ok {
 		w.cut = w.cut || final
 		return false, nil
 	}
-	if w.floor+wrong+missed+w.Literal*int64(w.size) < w.ceiling() {
+	cost := w.floor + wrong + missed + w.Literal*int64(w.size)
+	if cost < w.ceiling() {
 		w.offer(w.program)
+	}
+	if w.greedy {
+		w.chosen, w.chosenCost = slices.Clone(w.program), cost
 	}
 	if final {
 		w.cut = true
 		return true, nil
 	}
-	var open []*example
-	for _, x := range w.examples {
-		if x.positive && !x.covered && !x.givenUp {
-			open = append(open, x)
-		}
-	}
-	slices.SortFunc(open, func(a, b *example) int { return cmp.Or(b.deadEnds-a.deadEnds, a.rank-b.rank) })
-	w.work += int64(2 * len(w.examples))
+	open := w.uncovered()
 	bans, givenUp := len(w.bans), w.givenUp
 	for i, x := range open {
-		w.chains++
-		c := chain{example: x, number: w.chains, start: len(w.program), errors: w.floor + wrong + w.Miss*int64(w.givenUp)}
-		if c.errors > w.allowance(w.size+2) {
+		errors := w.floor + wrong + w.Miss*int64(w.givenUp)
+		if errors > w.allowance(w.size+2) {
 			break
 		}
-		w.trace(x)
-		if w.branch(&c); !c.covers {
+		if !w.cover(x, errors) {
 			x.deadEnds++
 			if i == 0 && !w.errs {
 				stuck = x
@@ -274,71 +236,102 @@ func (w *walker) trace(x *example) prove.Outcome {
 	return w.prove(x)
 }
 
-// branch adds in turn each rule that fits a goal that was visited.
-func (w *walker) branch(c *chain) {
+// cover tries each chain for x, after a program that pays so much for errors. It reports whether one covered x.
+func (w *walker) cover(x *example, errors int64) bool {
+	w.chains++
+	c := chain{example: x, number: w.chains, start: len(w.program), errors: errors}
+	w.trace(x)
 	start := len(w.goals)
-	w.keepGoals()
-	w.branchOn(c, w.goals[start:])
+	w.branch(&c, w.keepGoals())
 	w.goals = w.goals[:start]
+	return c.covers
 }
 
-func (w *walker) keepGoals() {
+// keepGoals stacks the goals that were visited and might gain an answer, and returns them.
+func (w *walker) keepGoals() []*goal {
+	start := len(w.goals)
 	for _, g := range w.visited {
 		if !g.proved() {
 			w.goals = append(w.goals, g)
 		}
 	}
+	return w.goals[start:]
 }
 
-func (w *walker) branchOn(c *chain, goals []*goal) {
-	call, base := w.program.shape()
-	for _, want := range [...]class{0, dangling, calling, calling | dangling} {
-		room := w.limit - w.size - 1
-		switch {
-		case want&dangling != 0 && w.tidy:
-			continue
-		case want&calling == 0 && !call:
-			room -= w.leastCall
-		case want&calling != 0 && !base:
-			if room -= w.leastBase; len(w.program)+1-c.start == w.manner.group {
-				continue
-			}
-		}
-		if w.tidy {
-			room = min(room, 2+w.limit/3)
-		}
-		for length, more := 1, true; more; length++ {
-			if length > room {
-				w.cut = true
-				break
-			}
-			more = false
-			for _, g := range goals {
-				more = w.tryAll(c, g, length, want) || more
-			}
+// branch adds in turn each rule that fits one of the goals.
+func (w *walker) branch(c *chain, goals []*goal) {
+	left := w.manner.group - (len(w.program) - c.start) - 1 // rules that may follow this one
+	var others []lack                                       // by goal
+	for i, g := range goals {
+		if i > 0 && g.pred == goals[i-1].pred {
+			others = append(others, others[i-1])
+		} else {
+			others = append(others, w.program.lack(g.pred, w.leastBase))
 		}
 	}
+	for _, want := range [...]class{0, dangling, calling, calling | dangling} {
+		if want&dangling != 0 && w.tidy || want&calling != 0 && left == 0 && !w.program.based() {
+			continue
+		}
+		after := w.after(want)
+		for length, more := 1, true; more; length++ {
+			more = false
+			for i, g := range goals {
+				size := w.size + 1 + length + max(after, others[i].literals)
+				switch {
+				case others[i].rules > left:
+				case size > w.limit || c.errors > w.allowance(size) || w.tidy && length > 2+w.reachable()/3:
+					w.cut = true
+				default:
+					more = w.tryAll(c, g, length, want) || more
+				}
+			}
+			w.work += int64(len(goals))
+		}
+	}
+}
+
+// reachable returns the most literals that the walk adds.
+func (w *walker) reachable() int {
+	if w.greedy {
+		return w.stride
+	}
+	return w.limit
+}
+
+// after returns the fewest literals that must follow a rule of that class.
+func (w *walker) after(want class) int {
+	switch {
+	case w.belongs(w.program):
+	case want&calling == 0:
+		return w.leastCall
+	case len(w.signatures) > 0 && !w.greedy:
+		return leastInvented
+	}
+	if want&calling != 0 && !w.program.based() {
+		return w.leastBase
+	}
+	return 0
 }
 
 // tryAll tries the rules of a length and class that fit g, and reports whether longer ones may.
 func (w *walker) tryAll(c *chain, g *goal, length int, want class) (more bool) {
 	w.work += 3
-	others, _ := w.lack(g.pred)
-	if size := w.size + 1 + length + others; size > w.limit || c.errors > w.allowance(size) {
-		w.cut = true
-		return false
-	}
 	f := w.fitsOf(g)
 	for _, fitting := range w.offers(f, length, want) {
-		w.assign(c, fitting, g.pred, callees{}, 0, fitting.body)
+		w.assign(c, fitting, g.pred, callees{}, 0, 0, fitting.body)
 	}
 	return length < f.kind.MaxBody && len(f.levels[length-1].links) > 0
 }
 
-// assign tries each choice of predicates for the calls in rest, the first of which is the clause's nth.
-func (w *walker) assign(c *chain, fitting *clause, head *predicate, to callees, n int, rest space.Body) {
+// assign tries each choice of predicates for the calls in rest, the first of
+// which is the clause's nth. The earlier calls bring in so many invented predicates.
+func (w *walker) assign(c *chain, fitting *clause, head *predicate, to callees, n, fresh int, rest space.Body) {
 	if n == fitting.calls {
-		w.work++
+		w.work += 2
+		if fresh > 0 && !w.inOrder(fitting, head.kind, to) {
+			return
+		}
 		if r := w.rule(fitting, head, to); r != nil && r.bans[w.slot] != forever && r.bans[w.slot] != c.number {
 			w.try(c, r)
 		}
@@ -348,11 +341,46 @@ func (w *walker) assign(c *chain, fitting *clause, head *predicate, to callees, 
 		rest = rest[1:]
 	}
 	callee := head.kind.callee(rest[0])
-	for i, old := 0, true; old; i++ {
+	for i := 0; ; i++ {
 		to[n] = w.predicate(callee, i)
-		old = callee.invented && (slices.Contains(to[:n], to[n]) || w.program.definition(to[n]).uses > 0)
-		w.assign(c, fitting, head, to, n+1, rest[1:])
+		if callee.invented && !slices.Contains(to[:n], to[n]) && w.program.definition(to[n]).uses == 0 {
+			break
+		}
+		if w.assign(c, fitting, head, to, n+1, fresh, rest[1:]); !callee.invented {
+			return
+		}
 	}
+	switch fresh++; {
+	case len(w.program)-c.start+1+fresh > w.manner.group:
+	case w.size+1+len(fitting.body)+fresh*leastInvented > w.limit:
+		w.cut = true
+	default:
+		w.assign(c, fitting, head, to, n+1, fresh, rest[1:])
+	}
+}
+
+// inOrder reports whether each predicate that is new to the program has a call
+// whose like arguments are in order, head variables first. Some order of its
+// arguments always does, so the others need not be tried.
+func (w *walker) inOrder(fitting *clause, k *kind, to callees) bool {
+	var ordered callees
+	n := 0
+	for _, l := range fitting.body {
+		callee := k.callee(l)
+		if callee == nil {
+			continue
+		}
+		ordered[n] = to[n]
+		for i := 1; i < l.Arity(); i++ {
+			if callee.mode.Args[i] == callee.mode.Args[i-1] && l.Var(i) < min(l.Var(i-1), k.Head.Arity) {
+				ordered[n] = nil
+			}
+		}
+		n++
+	}
+	return !k.unconstrained() || !slices.ContainsFunc(to[:n], func(p *predicate) bool {
+		return p.kind.invented && !slices.Contains(ordered[:], p) && w.program.definition(p).uses == 0
+	})
 }
 
 // ban keeps r out of the chain with that number, until it is lifted.
@@ -387,20 +415,25 @@ func (w *walker) try(c *chain, r *rule) {
 // dealt with every program that holds this one, for other examples' sake too.
 func (w *walker) explore(c *chain) (settled bool) {
 	w.work += 5
-	literals, rules := w.lack(nil)
-	if !w.permitted(rules) {
+	lack := w.program.lack(nil, w.leastBase)
+	if !w.permitted(lack) {
 		return true
 	}
-	if literals == 0 && rules > 0 {
-		literals = 2
+	literals := lack.literals
+	if lack.trivial {
+		literals = max(literals, 2)
 	}
-	if call, _ := w.program.shape(); !call {
-		literals = w.leastCall
+	if !w.belongs(w.program) {
+		literals = max(literals, w.leastCall)
 	}
 	// A program that is one literal short of the limit was tested under the last.
 	if size := w.size + literals; size > w.limit || w.size == w.limit-1 && w.proves || c.errors > w.allowance(size) {
 		w.cut = true
 		return true
+	}
+	length := len(w.program) - c.start
+	if length+lack.rules > w.manner.group {
+		return false
 	}
 	w.tested++
 	outcome := w.trace(c.example)
@@ -409,7 +442,7 @@ func (w *walker) explore(c *chain) (settled bool) {
 		c.covers = c.covers || ok
 		return true
 	}
-	if len(w.program)-c.start == w.manner.group {
+	if length == w.manner.group {
 		return false
 	}
 	if w.size+2 > w.limit {
@@ -417,46 +450,25 @@ func (w *walker) explore(c *chain) (settled bool) {
 		return false
 	}
 	start, bans := len(w.goals), len(w.bans)
-	w.keepGoals()
-	if _, base := w.program.shape(); base && rules == 0 || outcome == prove.Undecided {
-		_, _, ok := w.score(true, false, false)
+	goals := w.keepGoals()
+	if lack.rules == 0 && w.program.based() || outcome == prove.Undecided {
+		_, _, ok := w.score(false, false)
 		settled = !ok
 	}
 	if !settled {
-		w.branchOn(c, w.goals[start:])
+		w.branch(c, goals)
 	}
 	w.goals = w.goals[:start]
 	w.lift(bans)
 	return settled
 }
 
-// lack returns the least that the program must gain before all its predicates
-// but one are properly defined. A rule that it lacks may count as no literals.
-func (w *walker) lack(except *predicate) (literals, rules int) {
-	var buffer [8]*predicate
-	trivial := false
-	for _, p := range w.program.predicates(buffer[:0]) {
-		if p == except {
-			continue
-		}
-		switch d := w.program.definition(p); {
-		case d.rules == 0 && p.kind.invented:
-			literals, rules = literals+3, rules+1
-		case !d.grounded:
-			literals, rules = literals+w.leastBase, rules+1
-		case p.kind.invented:
-			trivial = trivial || d.trivial()
-		}
+// permitted reports whether the bias allows the latest rule, in a program that lacks so much.
+func (w *walker) permitted(lack lack) bool {
+	r, more := w.program[len(w.program)-1], lack.rules
+	if lack.trivial {
+		more = max(more, 1)
 	}
-	if trivial {
-		rules = max(rules, 1)
-	}
-	return literals, rules
-}
-
-// permitted reports whether the bias allows the latest rule, in a program that will need so many more.
-func (w *walker) permitted(more int) bool {
-	r := w.program[len(w.program)-1]
 	if r.inventive && (w.MaxClauses > 0 || w.Strict) {
 		for _, other := range w.program {
 			if other.inventive {
