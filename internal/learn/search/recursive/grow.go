@@ -28,9 +28,9 @@ func (w *walker) grow() {
 	for w.stride, w.cut = firstStride, true; w.cut; w.stride++ {
 		w.cut = false
 		w.growOnce()
-		w.until = 0
-		w.pause()
+		w.rest()
 	}
+	w.limit = endless
 }
 
 func (w *walker) growOnce() {

@@ -171,12 +171,17 @@ func (s *language) follow(k *kind, l link) *clause {
 	c.usable = c.repeats == 0 && s.complete(k, c.body)
 	if len(s.Neg) == 0 && k.unconstrained() {
 		// With no negatives, a clause is never better than a usable part of it.
+		// One literal alone does not define an invented predicate.
+		shortest := 1
+		if k.invented {
+			shortest = 2
+		}
 		for i := range c.body {
-			if part := c.body.Without(i, buffer[:0]); len(part) > 0 && k.Stuck(part) == 0 && s.complete(k, part) {
+			if part := c.body.Without(i, buffer[:0]); len(part) >= shortest && k.Stuck(part) == 0 && s.complete(k, part) {
 				c.usable, c.expanded = false, true
 			}
 		}
-		c.expanded = c.expanded || c.usable
+		c.expanded = c.expanded || c.usable && len(c.body) >= shortest
 	}
 	if other := k.Constraints.Other; other != nil && len(s.signatures) == 0 {
 		s.work += checkWork

@@ -89,7 +89,6 @@ type strategy struct {
 	resume func() (struct{}, bool)
 	yield  func(struct{}) bool
 	stop   func()
-	ended  bool
 }
 
 // closed is the panic that unwinds a strategy whose search was closed.
@@ -216,13 +215,18 @@ func (s *Search) add(l *language, m manner, run func(*walker)) {
 
 // useful reports whether t may yet find a better program.
 func (s *Search) useful(t *strategy) bool {
-	least := s.floor + s.Literal*int64(t.limit)
-	if t.greedy {
-		least = s.floor + s.Literal*int64(t.stride+2)
-	} else if t.errs {
-		least += min(s.Miss, s.FalsePositive)
+	size, errors := t.limit, s.floor
+	switch {
+	case t.outdated():
+		size = smallest
+	case t.limit == endless:
+		return false
+	case t.greedy:
+		size = t.stride + 2
+	case t.errs:
+		errors += min(s.Miss, s.FalsePositive)
 	}
-	return !t.ended && least < s.ceiling()
+	return errors+s.Literal*int64(size) < s.ceiling()
 }
 
 // due returns the useful strategy that has had least of its share.
@@ -240,8 +244,7 @@ func (s *Search) due() (next *strategy) {
 func (s *Search) turn(t *strategy) int64 {
 	before := s.work
 	s.running, s.until = t, before+quantum
-	_, paused := t.resume()
-	t.ended = !paused
+	t.resume()
 	t.work += s.work - before
 	return s.work - before
 }
@@ -252,10 +255,15 @@ func (s *Search) pause() bool {
 	if s.work < s.until {
 		return false
 	}
+	s.rest()
+	return true
+}
+
+// rest ends the running strategy's turn.
+func (s *Search) rest() {
 	if !s.running.yield(struct{}{}) {
 		panic(closed{})
 	}
-	return true
 }
 
 // Tested returns the number of programs that were run.

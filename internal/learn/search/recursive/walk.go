@@ -7,13 +7,18 @@ package recursive
 // branches that follow it, so a program is seldom met twice.
 
 import (
+	"math"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/space"
 	"github.com/educe-ilp/educe/internal/prove"
 )
 
-const maxStrategies = 8
+const (
+	maxStrategies = 8
+	// endless is the limit of a walk that has visited every program.
+	endless = math.MaxInt
+)
 
 // manner says which programs a walker visits.
 type manner struct {
@@ -43,6 +48,7 @@ type walker struct {
 	slot     int        // in a rule's bans
 	examples []*example // the latest to refute a program comes first
 	limit    int        // on size; all smaller programs have been visited
+	began    int64      // the floor when the limit was least
 	// leastBase and leastCall bound the size of a rule that makes no call, and of one that does.
 	leastBase, leastCall int
 
@@ -82,25 +88,28 @@ func (l *language) newWalker(m manner, slot int) *walker {
 	return w
 }
 
-// deepen walks with ever greater limits, until one keeps nothing out.
+// deepen walks with ever greater limits, until one keeps nothing out. When a
+// positive turns out to be hopeless, smaller programs will do, so it starts again.
 func (w *walker) deepen() {
 	w.leastBase = w.smallestBase()
 	for {
+		if w.outdated() {
+			w.limit, w.began = smallest, w.floor
+		}
 		w.cut = false
 		_, stuck := w.advance()
-		w.limit++
-		switch {
-		case w.cut:
-		case stuck != nil && w.exact && w.proves && !w.Invention:
-			w.abandon(stuck.number)
-			w.limit = smallest
-		default:
-			return
+		if w.limit++; !w.cut {
+			w.limit = endless
+			if widest := w.Invention == (len(w.signatures) > 0); stuck != nil && w.exact && w.proves && widest {
+				w.abandon(stuck.number)
+			}
 		}
-		w.until = 0
-		w.pause()
+		w.rest()
 	}
 }
+
+// outdated reports whether the walk left out programs for missing a positive that is now known to be hopeless.
+func (w *walker) outdated() bool { return !w.errs && w.began != w.floor }
 
 // smallestBase returns 3 if no rule of one literal will do as a base case, and else 2.
 func (w *walker) smallestBase() int {
