@@ -16,11 +16,11 @@ func applyCommand(a *app) *cobra.Command {
 	list := features()
 	load := list.sourceFlags(cmd)
 	stepsFlag(cmd, a)
-	for _, f := range list {
+	list.declare(cmd, func(f feature) {
 		if f.applyFlags != nil {
 			f.applyFlags(cmd.Flags())
 		}
-	}
+	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		model, err := educe.Open(args[0])
 		if err != nil {

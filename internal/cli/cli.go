@@ -21,7 +21,7 @@ import (
 	"github.com/educe-ilp/educe/internal/diag"
 )
 
-// commands lists the commands in the order that help shows them.
+// commands lists the commands of educe.
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
 		learnCommand(a),
@@ -95,11 +95,12 @@ The exit status is 0 when done, 1 when no program was found, and 2 for bad input
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
+	root.SetUsageFunc(usage)
 	root.SetFlagErrorFunc(flagError)
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON object and nothing else")
-	flags.Uint64Var(&a.options.Seed, "seed", 0, "seed for every random choice")
-	flags.IntVar(&a.options.Threads, "threads", 0, "threads to use (default: one for each core)")
+	flags.Uint64Var(&a.options.Seed, "seed", 0, "the seed `N` for every random choice")
+	flags.IntVar(&a.options.Threads, "threads", 0, "use `N` threads (default: one for each core)")
 	root.AddCommand(commands(a)...)
 	return root
 }

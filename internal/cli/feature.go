@@ -13,16 +13,17 @@ import (
 // so a feature keeps the values of its flags in its closures.
 func features() featureList {
 	return featureList{
-		prologFeature(),
-		tableFeature(),
-		libraryFeature(),
-		metaruleFeature(),
+		prologFeature().about("Prolog tasks"),
+		tableFeature().about("tables"),
+		libraryFeature().about("Prolog tasks"),
+		metaruleFeature().about("metarules and curricula"),
 	}
 }
 
 // feature is what one kind of data, method or model adds to the commands that
 // all share. Any field may be nil.
 type feature struct {
+	topic string // set by about
 	// sourceFlags are given to every command that reads a source.
 	sourceFlags func(*pflag.FlagSet, *educe.LoadOptions)
 	learnFlags  func(*pflag.FlagSet, *educe.Options)
@@ -42,11 +43,11 @@ type featureList []feature
 // sourceFlags gives cmd the flags that say how to read a source, and returns what they set.
 func (list featureList) sourceFlags(cmd *cobra.Command) *educe.LoadOptions {
 	load := new(educe.LoadOptions)
-	for _, f := range list {
+	list.declare(cmd, func(f feature) {
 		if f.sourceFlags != nil {
 			f.sourceFlags(cmd.Flags(), load)
 		}
-	}
+	})
 	return load
 }
 

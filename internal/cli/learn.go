@@ -36,7 +36,7 @@ func learnCommand(a *app) *cobra.Command {
 
 With no --timeout it does a fixed amount of work at most, worth about ten seconds, so that it
 gives the same rules on any machine. Ctrl-C stops it and prints the best rules so far.`,
-		Example: `  educe learn examples/grandparent
+		Example: `  educe learn examples/trains
   educe learn examples/grandparent -o grandparent.pl
   educe learn my-popper-task --strict --timeout 30s --json
   educe learn examples/trains --folds 5`,
@@ -53,11 +53,11 @@ gives the same rules on any machine. Ctrl-C stops it and prints the best rules s
 	positiveFlag(flags, &l.folds, "folds", "also cross-validate over `K` stratified folds")
 	stepsFlag(cmd, a)
 	l.load = l.features.sourceFlags(cmd)
-	for _, f := range l.features {
+	l.features.declare(cmd, func(f feature) {
 		if f.learnFlags != nil {
 			f.learnFlags(flags, &a.options)
 		}
-	}
+	})
 	cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(educe.Methods(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
