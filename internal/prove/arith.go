@@ -161,7 +161,8 @@ func (m *Machine) eval(c cell) number {
 		result, known = m.unaryFunction(name, m.eval(m.arg(c, 0)))
 	case 2:
 		if f != consFunctor {
-			result, known = m.binaryFunction(name, m.eval(m.arg(c, 0)), m.eval(m.arg(c, 1)))
+			y := m.eval(m.arg(c, 1)) // first, so that the error is the one SWI-Prolog gives
+			result, known = m.binaryFunction(name, m.eval(m.arg(c, 0)), y)
 		}
 	}
 	m.depth--

@@ -77,12 +77,14 @@ func controlBuiltin(indicator string) builtin {
 			b := &m.state.bags[a[0].int()]
 			m.refuseUnsettled(b.choice)
 			b.answers = append(b.answers, m.intern(a[1]))
+			m.state.held += answerBytes
 			return true
 		}
 	case "$collected/3":
 		return func(m *Machine, a []cell) bool {
 			answers := m.state.bags[a[0].int()].answers
 			m.state.bags = m.state.bags[:a[0].int()]
+			m.state.held -= answerBytes * len(answers)
 			items := make([]cell, len(answers))
 			for i, v := range answers {
 				items[i] = m.load(v)

@@ -72,16 +72,20 @@ type origin struct {
 
 // compiler turns one interned clause into patterns and instructions.
 type compiler struct {
-	values  *Values
-	stock   bool // the clause is the library's, so its calls ignore the user's definitions
-	mutable bool // the clause changes terms in place, so it builds even the ground ones
-	origin  *origin
-	slotOf  map[Value]int32
-	slots   int32
-	nodes   int
-	at      *instruction // the blank instruction that comes next
-	all     []*instruction
+	values   *Values
+	stock    bool // the clause is the library's, so its calls ignore the user's definitions
+	mutable  bool // the clause changes terms in place, so it builds even the ground ones
+	inBranch bool // every variable in sight was made before the outermost branch
+	origin   *origin
+	slotOf   map[Value]int32
+	slots    int32
+	nodes    int
+	at       *instruction // the blank instruction that comes next
+	all      []*instruction
 }
+
+// maxMutableNodes bounds the ground terms that a clause builds, since an interned one can be vast as a tree.
+const maxMutableNodes = 1000
 
 // wholeClause is the scope of a cut outside any condition.
 const wholeClause = -1
@@ -161,7 +165,7 @@ func (c *compiler) pattern(v Value) pattern {
 	c.nodes++
 	name, args := c.values.Split(v)
 	switch {
-	case c.values.Ground(v) && (!c.mutable || len(args) == 0 || name == consAtom):
+	case c.values.Ground(v) && (!c.mutable || len(args) == 0 || name == consAtom || c.nodes > maxMutableNodes):
 		return pattern{kind: constantPattern, cell: c.values.cellOf(v)}
 	case len(args) > 0:
 		return pattern{kind: structPattern, cell: functorCell(name, len(args)), args: c.patterns(args)}
@@ -218,8 +222,12 @@ func (c *compiler) goal(goal Value, scope int32) {
 
 // branches compiles whole, which is left ; right. Left may be a condition and its branch.
 func (c *compiler) branches(whole, left, right Value, scope int32) {
-	if fresh := c.unseen(whole, nil); len(fresh) > 0 {
-		c.emit(instruction{op: opFresh, args: fresh})
+	if !c.inBranch {
+		if fresh := c.unseen(whole, nil); len(fresh) > 0 {
+			c.emit(instruction{op: opFresh, args: fresh})
+		}
+		c.inBranch = true
+		defer func() { c.inBranch = false }()
 	}
 	try := c.emit(instruction{op: opTry, slot: c.newSlot()})
 	if f := c.functor(left); f == ifFunctor || f == softIfFunctor {

@@ -105,6 +105,7 @@ func (m *Machine) assert(clause cell, first bool) bool {
 	m.outline(body, new([]cell)) // checks the goals, and bounds the compiler's work on them
 	m.spend(compileTicks)
 	c := compiler{values: m.values}.compile(m.intern(m.newStruct(neckFunctor, head, body)))
+	m.state.held += clauseBytes
 	if first {
 		set.all = slices.Concat([]*compiledClause{c}, set.all)
 	} else {
@@ -132,6 +133,7 @@ func (m *Machine) erase(set *clauseSet, c *compiledClause) bool {
 		return slices.Concat(clauses[:i], clauses[i+1:])
 	}
 	c.erased, set.all = true, without(set.all)
+	m.state.held -= clauseBytes
 	if c.key == noCell {
 		m.spend(len(set.all))
 		set.index()

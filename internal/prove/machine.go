@@ -19,7 +19,9 @@ const (
 	maxDepth = 100_000
 	// A proof's stacks may take bytesPerStep for each step allowed, within these bounds.
 	bytesPerStep       = 64
-	minBytes, maxBytes = 64 << 20, 1 << 30
+	minBytes, maxBytes = 64 << 20, 512 << 20
+	// The bytes that a stored answer and an asserted clause are taken to hold.
+	answerBytes, clauseBytes = 64, 512
 )
 
 // Machine runs Prolog over a DB, depth first. Terms are cells on a heap that
@@ -77,6 +79,7 @@ type sideState struct {
 	reading  [][]*compiledClause // the clauses that each clause/2 or retract/1 started with
 	changed  []cell              // the keys of asserted, the earliest first
 	globals  map[Value]Value
+	held     int // bytes in bags, tables and asserted clauses
 	random   uint64
 	tabling
 }
@@ -191,7 +194,9 @@ func (m *Machine) solve(start, more func() bool) Outcome {
 	outer, pending := m.proofState, len(m.pending)
 	budget := min(m.maxSteps, 1<<56) * ticksPerStep
 	fuel := min(budget, pollTicks)
-	m.proofState = proofState{next: &solved, frame: m.frame, fuel: int(fuel), tank: budget - fuel, bottom: len(m.choices)}
+	m.proofState = proofState{}
+	m.next, m.frame, m.bottom = &solved, outer.frame, len(m.choices)
+	m.fuel, m.tank = int(fuel), budget-fuel
 	m.push(bottomChoice, nil)
 
 	outcome := False
@@ -261,6 +266,9 @@ func (m *Machine) needRoom(cells int) {
 		(len(m.trail)-int(bottom.trail))*int(unsafe.Sizeof(undo{})) +
 		int(frames-bottom.frames)*int(unsafe.Sizeof(frame{})) +
 		(len(m.choices)-m.bottom)*int(unsafe.Sizeof(choicePoint{}))
+	if m.state != nil {
+		bytes += m.state.held
+	}
 	if int64(bytes) > max(minBytes, min(m.maxSteps, maxBytes/bytesPerStep)*bytesPerStep) {
 		panic(exhausted)
 	}

@@ -58,6 +58,7 @@ type procedure struct {
 	stock   bool
 	builtin builtin
 	def     *Predicate
+	scan    []*compiledClause // set by the first call, if a call has only to try these in turn
 }
 
 func (m *Machine) procedure(s *symbol) *procedure {

@@ -110,6 +110,8 @@ func (m *Machine) call(s *symbol, args []cell) bool {
 	m.spend(ticksPerStep)
 	p := m.procedure(s)
 	switch {
+	case p.scan != nil && (m.state == nil || m.state.asserted == nil) && len(p.scan) == len(p.def.Clauses):
+		return m.resolve(p.scan, args)
 	case p.builtin != nil:
 		for i, c := range args {
 			args[i] = m.deref(c)
@@ -134,7 +136,11 @@ func (m *Machine) callClauses(s *symbol, p *procedure, args []cell) bool {
 	case p.def.Facts != nil:
 		return m.callFacts(p.def.Facts, args)
 	}
-	return m.resolve(m.candidates(m.values.clauses(p.def, p.stock), args), args)
+	set := m.values.clauses(p.def, p.stock)
+	if set.byKey == nil && !p.def.Tabled {
+		p.scan = set.all
+	}
+	return m.resolve(m.candidates(set, args), args)
 }
 
 // callStock calls a library predicate in place of the running built-in.
@@ -201,7 +207,9 @@ func (m *Machine) resolve(clauses []*compiledClause, args []cell) bool {
 		if int(at) == len(m.frames) {
 			m.frames = append(m.frames, make([]frame, at+8)...)
 		}
-		m.frames[at] = frame{m.next, m.frame, int32(cut), base, top}
+		// Field by field: copying a composite literal in stalls on its narrow stores.
+		f := &m.frames[at]
+		f.next, f.parent, f.cut, f.base, f.top = m.next, m.frame, int32(cut), base, top
 		m.next, m.frame = c.body, at
 	}
 	return true
@@ -222,7 +230,7 @@ func (m *Machine) match(p *pattern, c cell, vars []cell) bool {
 	}
 	switch c = m.deref(c); c.tag() {
 	case refTag:
-		m.set(c.address(), m.build(p, vars))
+		m.set(c.address(), m.buildStruct(p, vars))
 	case structTag:
 		at := c.address()
 		if m.heap[at] != p.cell {
@@ -262,6 +270,10 @@ func (m *Machine) build(p *pattern, vars []cell) cell {
 	case constantPattern:
 		return p.cell
 	}
+	return m.buildStruct(p, vars)
+}
+
+func (m *Machine) buildStruct(p *pattern, vars []cell) cell {
 	at := m.alloc(1 + len(p.args))
 	m.heap[at] = p.cell
 	for i := range p.args {

@@ -16,7 +16,7 @@ type tabling struct {
 }
 
 type tabledAnswer struct {
-	table  int
+	table  int32
 	answer Value
 }
 
@@ -50,9 +50,10 @@ func tablingBuiltin(indicator string) builtin {
 		return func(m *Machine, a []cell) bool {
 			t := m.state.tables[a[0].int()]
 			m.refuseUnsettled(t.choice)
-			key := tabledAnswer{int(a[0].int()), m.intern(a[1])}
+			key := tabledAnswer{int32(a[0].int()), m.intern(a[1])}
 			if _, ok := m.state.known[key]; !ok {
 				m.state.known[key], t.answers = struct{}{}, append(t.answers, key.answer)
+				m.state.held += answerBytes
 			}
 			return t.ground
 		}
@@ -90,7 +91,7 @@ func (m *Machine) findTable(a []cell) bool {
 	}
 	id, ok := s.tableOf[goal]
 	if !ok {
-		id = len(s.tables)
+		id, s.held = len(s.tables), s.held+2*answerBytes
 		s.tableOf[goal], s.tables = id, append(s.tables, &answerTable{ground: m.values.Ground(goal)})
 	}
 	t := s.tables[id]

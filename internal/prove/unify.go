@@ -2,6 +2,7 @@ package prove
 
 import (
 	"cmp"
+	"math"
 	"strings"
 )
 
@@ -126,7 +127,7 @@ func (m *Machine) compareLeaves(a, b cell) int {
 	}
 	// Of equal numbers the float comes first, and -0.0 before 0.0.
 	x, y := m.number(a), m.number(b)
-	return cmp.Or(compareNumbers(x, y), cmp.Compare(kb, ka), cmp.Compare(m.values.IntOf(a.value()), m.values.IntOf(b.value())))
+	return cmp.Or(compareNumbers(x, y), cmp.Compare(kb, ka), cmp.Compare(int64(math.Float64bits(x.float)), int64(math.Float64bits(y.float))))
 }
 
 func (m *Machine) compareText(a, b Value) int {
