@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn"
@@ -59,6 +60,10 @@ func learnProgram(ctx context.Context, t *Task, opts Options, work fit.Options) 
 		figures, warnings := p.measure(ctx, t, opts)
 		found.Figures, found.Warnings = append(found.Figures, figures...), append(found.Warnings, warnings...)
 	}
+	// The learner may have met an error of the background already, with another value in its text.
+	found.Train.Warnings = slices.DeleteFunc(found.Train.Warnings, func(m Message) bool {
+		return m.Line != 0 && slices.ContainsFunc(found.Warnings, func(told Message) bool { return told.Place == m.Place })
+	})
 	train := p.scoreOf(ctx, t, found.Train, opts)
 	return &Result{
 		Model: &Model{model: p}, Method: found.Method, Status: found.Status, Size: p.Size(),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 )
@@ -13,7 +14,7 @@ import (
 type Answers struct {
 	// Goals holds each distinct instance as Prolog text, in the order found.
 	Goals []string
-	// Complete is false if the search was cut short, so that there may be more.
+	// Complete is false if an error or a limit cut the search short, so that there may be more.
 	Complete bool
 	Warnings []Message
 }
@@ -34,7 +35,13 @@ func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (
 		return Answers{}, fmt.Errorf("the query %s is no goal", goal)
 	}
 	opts = opts.withDefaults()
-	machine := prove.NewMachine(t.task.Background.With(p.Program), opts.MaxSteps)
+	db := t.task.Background.With(p.Program)
+	for _, goal := range logic.Conjuncts(term) {
+		if pred, ok := logic.PredOf(goal); ok && !db.Defines(pred) {
+			return Answers{}, undefined(db, pred)
+		}
+	}
+	machine := prove.NewMachine(db, opts.MaxSteps)
 	machine.SetContext(ctx)
 	answers := Answers{Goals: []string{}}
 	seen := map[string]bool{}
@@ -45,10 +52,23 @@ func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (
 		}
 		return true
 	})
-	answers.Complete = outcome != prove.Undecided
+	answers.Complete = outcome != prove.Undecided && machine.LastError() == nil
 	answers.Warnings = distinct(t.task.Warnings, machine.Errors())
-	if !answers.Complete {
+	if !answers.Complete && machine.LastError() == nil {
 		answers.Warnings = append(answers.Warnings, Message{Text: "there may be more answers: " + cutShort(ctx, opts)})
 	}
 	return answers, nil
+}
+
+// undefined says that db has no pred, and suggests what may have been meant.
+func undefined(db *prove.DB, pred logic.Pred) error {
+	var known []string
+	for _, p := range db.Preds() {
+		known = append(known, p.String())
+	}
+	hint := ""
+	if near, ok := diag.Nearest(pred.String(), known); ok {
+		hint = "; did you mean " + near + "?"
+	}
+	return fmt.Errorf("neither the model nor the background defines %s%s", pred, hint)
 }
