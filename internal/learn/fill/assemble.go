@@ -32,10 +32,12 @@ type scored struct {
 func synthesise(examples []example, others sample) []scored {
 	s := newSearch(examples, others)
 	best := s.programs(firstEffort)
-	if len(best) > 0 && best[0].cost <= plainCost {
-		return best
+	if len(best) == 0 || best[0].cost > plainCost {
+		best = s.programs(laterEffort)
 	}
-	best = append(s.programs(laterEffort), s.itemwise()...)
+	if len(best) == 0 || len(best[0].body) > 1 {
+		best = append(best, s.itemwise()...)
+	}
 	slices.SortStableFunc(best, func(a, b scored) int { return cmp.Compare(a.cost, b.cost) })
 	return best
 }

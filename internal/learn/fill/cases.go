@@ -10,7 +10,8 @@ import (
 // finds the tests that tell them apart.
 
 const (
-	maxCases = 6
+	maxCases   = 6
+	branchCost = 4 // in nats
 	// A search starts from seedExamples, and takes in the examples that its
 	// program gets wrong, for at most maxSearches searches a case.
 	seedExamples = 3
@@ -23,6 +24,12 @@ type cluster struct {
 	programs []scored
 }
 
+// computes reports whether the outputs of c come from their rows, not from what the user knows.
+func (c cluster) computes() bool {
+	return slices.ContainsFunc(c.examples, func(e example) bool { return e.output != c.examples[0].output }) && len(c.examples) > 2 ||
+		!slices.ContainsFunc(c.programs[0].body, func(p piece) bool { return len(pattern{token: &alnumRun}.find(nil, p.text)) > 0 })
+}
+
 func (c concat) gives(e example) bool {
 	output, ok := c.run(e.row)
 	return ok && output == e.output
@@ -32,7 +39,7 @@ func (c concat) gives(e example) bool {
 func (l *learner) grow(examples []example, others sample) (cluster, []example) {
 	core := slices.Clone(examples[:min(len(examples), seedExamples)])
 	programs := synthesise(core, others)
-	if len(programs) == 0 {
+	if len(core) > 1 && (len(programs) == 0 || programs[0].cost > plainCost) {
 		core = core[:1]
 		programs = synthesise(core, others)
 	}
@@ -41,7 +48,10 @@ func (l *learner) grow(examples []example, others sample) (cluster, []example) {
 			continue
 		}
 		searches++
-		if wider := synthesise(append(core, examples[i]), others); len(wider) > 0 {
+		// A program that contorts itself to take in an example costs more than a case for it.
+		wider := synthesise(append(core, examples[i]), others)
+		if len(wider) > 0 && (wider[0].cost <= programs[0].cost+branchCost ||
+			wider[0].cost <= programs[0].cost+branchCost+synthesise(examples[i:i+1], others)[0].cost) {
 			core, programs, i = append(core, examples[i]), wider, -1
 		}
 	}

@@ -104,6 +104,13 @@ func (v value) traits() traits {
 		leftShape: shapeOf(before), rightShape: shapeOf(after),
 		leftWord: wordHash(before, utf8.DecodeLastRuneInString, true), rightWord: wordHash(after, utf8.DecodeRuneInString, false),
 	}
+	// A stray space at an end is as bad as a broken word.
+	if first == space {
+		t[leftCut] = uint32(space)
+	}
+	if last == space {
+		t[rightCut] = uint32(space)
+	}
 	if r, size := utf8.DecodeLastRuneInString(span{0, len(before)}.trimmed(before).of(before)); size > 0 {
 		t[leftNeighbour] = symbol(r)
 	}

@@ -54,7 +54,7 @@ var ErrNoProgram = errors.New("no program found")
 
 // Programs within rivalMargin nats of the best count as likely, up to maxRivals of them.
 const (
-	rivalMargin = 2.0
+	rivalMargin = 1.5
 	maxRivals   = 4
 )
 
@@ -147,10 +147,10 @@ func (l *learner) learn() ([]*Program, error) {
 		return l.decide(clusters), nil
 	}
 	lookups, filled := l.lookups()
-	computes := slices.ContainsFunc(clusters, func(c cluster) bool {
-		return slices.ContainsFunc(c.examples, func(e example) bool { return e.output != c.examples[0].output })
-	})
-	if filled > 0 && 2*filled >= len(l.unfilled) && !computes {
+	if main.computes() && 2*len(main.examples) >= len(l.examples) {
+		filled = 0
+	}
+	if filled > 0 && 2*filled >= len(l.unfilled) {
 		return lookups, nil
 	}
 	if len(rest) == 0 && !memorised {

@@ -42,14 +42,11 @@ func readNumber(text, decimalMark string) (decimal, bool) {
 	for i, run := range runs {
 		switch before := gap(text, runs, i).of(text); {
 		case i == 0:
-			if strings.ContainsFunc(before, func(r rune) bool { return classOf(r)&letter != 0 }) {
-				before = before[max(0, strings.LastIndex(before, " -")):]
-			}
-			if !strings.ContainsFunc(before, func(r rune) bool { return classOf(r)&letter != 0 }) {
-				d.negative = strings.ContainsAny(before, "-−")
-				if strings.HasSuffix(before, decimalMark) {
-					d.scale = run.hi - run.lo
-				}
+			// After a word, as in ID-42 or No.5, a mark is no part of the number.
+			plain := !strings.ContainsFunc(before, func(r rune) bool { return classOf(r)&letter != 0 })
+			d.negative = plain && strings.ContainsAny(before, "-−") || strings.HasSuffix(before, " -")
+			if plain && strings.HasSuffix(before, decimalMark) {
+				d.scale = run.hi - run.lo
 			}
 		case d.scale > 0:
 			return d, false
@@ -111,8 +108,8 @@ func round(digits string, drop int) string {
 	return strings.TrimLeft(kept, "0")
 }
 
-// numberStyles lists the ways of writing a number of which the outputs show signs, with their costs.
-func numberStyles(outputs []string) (styles []numberFormat, costs []float64) {
+// numberStyles lists the ways of writing a number of which the outputs show signs.
+func numberStyles(outputs []string) (styles []numberFormat) {
 	widths, places, groups, marks := []int{1}, []int{0, allDecimals}, []string{""}, []string{"."}
 	for _, output := range outputs {
 		runs := tokenPattern(digitsToken).find(nil, output)
@@ -133,51 +130,56 @@ func numberStyles(outputs []string) (styles []numberFormat, costs []float64) {
 			for _, group := range groups {
 				for _, mark := range marks {
 					if mark != group || mark == "." && decimals == 0 {
-						f := numberFormat{decimals: decimals, width: width, group: group, mark: mark}
-						styles, costs = append(styles, f), append(costs, f.cost())
+						styles = append(styles, numberFormat{decimals: decimals, width: width, group: group, mark: mark})
 					}
 				}
 			}
 		}
 	}
-	return styles, costs
+	return styles
 }
 
-func (f numberFormat) cost() float64 {
+// cost is the size of f, where its result stands before the text after.
+func (f numberFormat) cost(after string) float64 {
 	cost := 2.4
-	if f.width > 1 {
-		cost += 0.4
+	for _, unusual := range []bool{f.width > 1, f.group != "" || f.mark != ".", f.readMark != "."} {
+		if unusual {
+			cost += 0.3
+		}
 	}
-	if f.decimals != allDecimals {
-		cost += 0.2 // where the examples allow either, lose no digits
-	}
-	if f.group != "" || f.mark != "." {
-		cost += 0.3
+	unit := map[int]string{2: "%", -3: "k", -6: "m"}[f.shift]
+	if f.shift != 0 && (unit == "" || !strings.HasPrefix(strings.ToLower(strings.TrimSpace(after)), unit)) {
+		cost += 2.5
 	}
 	return cost
 }
 
-// numberSteps proposes each of styles, at each scale, under which text gives some part of output.
-func numberSteps(text, output string, styles []numberFormat, costs []float64, propose func(step, float64)) {
-	for i, readMark := range []string{".", ","} {
-		d, ok := readNumber(text, readMark)
+// proposeNumbers proposes each style, at each scale, under which the chain gives some part of the first output.
+func (s *search) proposeNumbers(c *chain, propose func(step, float64)) {
+	for _, readMark := range []string{".", ","} {
+		d, ok := readNumber(c.values[0].text(), readMark)
 		if !ok {
 			continue
 		}
 		for _, shift := range []int{0, 2, -2, -3, 3, -6} {
-			for j, f := range styles {
+			for _, f := range s.styles {
 				f.readMark, f.shift = readMark, shift
-				cost := costs[j] + 0.3*float64(i)
-				if shift != 0 && !(shift == 2 && strings.Contains(output, "%")) {
-					cost += 2.5
-				}
-				// Rounding all of a number away would explain any zero.
-				if written := f.write(d); strings.Contains(output, written) && (shift == 0 || strings.ContainsAny(written, "123456789")) {
-					propose(step{op: opNumber, number: new(f)}, cost)
+				written := f.write(d)
+				// Scaling and rounding all of a number away would explain any zero.
+				if _, after, ok := strings.Cut(s.outputs[0], written); ok && (shift == 0 || strings.ContainsAny(written, "123456789")) && s.showsPlaces(c, f) {
+					propose(step{op: opNumber, number: new(f)}, f.cost(after))
 				}
 			}
 		}
 	}
+}
+
+// showsPlaces reports whether the examples call for the decimal places of f.
+// No row loses digits unless one of them was rounded or padded.
+func (s *search) showsPlaces(c *chain, f numberFormat) bool {
+	exact := f
+	exact.decimals = allDecimals
+	return f == exact || slices.ContainsFunc(c.values[:len(s.outputs)], func(v value) bool { return f.rewrite(v.text()) != exact.rewrite(v.text()) })
 }
 
 func addNew[T comparable](items []T, item T) []T {

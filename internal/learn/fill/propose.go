@@ -11,14 +11,16 @@ import (
 
 // Sizes in nats, set on the development half of the tasks that bench/fill runs.
 const (
-	matchCost      = 1.0 // a cut at a match, beside its pattern and place
-	inclusiveCost  = 1.6 // a cut that keeps the match
-	charsCost      = 1.8 // a cut by a count of characters
-	rewriteCost    = 2.5 // a replacement or a loop
-	splitStartCost = 0.5 // a cut that starts inside a word or number
-	splitEndCost   = 0.1
-	caseCost       = 1.0
-	idleCaseCost   = 0.5 // more, where the change of case alters no example
+	matchCost       = 1.0 // a cut at a match, beside its pattern and place
+	inclusiveCost   = 1.6 // a cut that keeps the match
+	charsCost       = 1.8 // a cut by a count of characters
+	rewriteCost     = 2.5 // a replacement or a loop
+	splitStartCost  = 0.5 // a cut that starts inside a word or number
+	splitEndCost    = 0.1
+	splitDigitsCost = 1.0
+	edgeSpaceCost   = 1.5 // spaces between pieces are constants
+	caseCost        = 1.0
+	idleCaseCost    = 0.5 // more, where the change of case alters no example
 
 	constantMarkCost   = 0.7 // for each character
 	constantLetterCost = 2.0
@@ -65,7 +67,7 @@ func (s *search) expand(c *chain) {
 		}
 		propose(step{op: opReverse}, 5)
 		dateSteps(text, s.folded[0], propose)
-		numberSteps(text, s.outputs[0], s.styles, s.styleCost, propose)
+		s.proposeNumbers(c, propose)
 	}
 }
 

@@ -32,7 +32,6 @@ type search struct {
 	fragments []string  // the longest parts of the first output that stand in its row
 	words     []pattern // those that most rows hold, which may serve as landmarks
 	styles    []numberFormat
-	styleCost []float64
 
 	// bound is the cost of the best program so far, plus the margin for its rivals.
 	bound   float64
@@ -78,7 +77,7 @@ func newSearch(examples []example, others sample) *search {
 	s.scratch = make([]value, len(s.rows))
 	s.fragments = fragments(s.folded[0], strings.ToLower(strings.Join(s.rows[0], "\x00")))
 	s.words = s.landmarks()
-	s.styles, s.styleCost = numberStyles(s.outputs)
+	s.styles = numberStyles(s.outputs)
 	for column := range s.rows[0] {
 		s.start(column)
 	}
@@ -251,17 +250,7 @@ func (s *search) try(c *chain, st step, cost float64) {
 		return
 	}
 	if st.cuts() {
-		v, old := values[0], c.values[0]
-		if v.lo != old.lo && splits(lastClass(v.base[:v.lo]), firstClass(v.text())) == 2 {
-			cost += splitStartCost
-		}
-		if v.hi != old.hi && splits(lastClass(v.text()), firstClass(v.base[v.hi:])) == 2 {
-			cost += splitEndCost
-		}
-		// Spaces between pieces are constants.
-		if v.trimmed(v.base) != v.span {
-			cost += 1.5
-		}
+		cost += cutCost(c.values[0], values[0])
 	}
 	next := &chain{parent: c, column: c.column, step: st, depth: c.depth + 1, size: c.size + cost}
 	if open {
@@ -270,6 +259,26 @@ func (s *search) try(c *chain, st step, cost float64) {
 	if useful {
 		s.offer(next, values)
 	}
+}
+
+// cutCost is what a cut from old to v costs for falling where a person would hardly cut.
+func cutCost(old, v value) (cost float64) {
+	text := v.text()
+	if v.lo != old.lo && splits(lastClass(v.base[:v.lo]), firstClass(text)) == 2 {
+		cost += splitStartCost
+	}
+	if v.hi != old.hi && splits(lastClass(text), firstClass(v.base[v.hi:])) == 2 {
+		if cost += splitEndCost; lastClass(text) == digit {
+			cost += splitDigitsCost
+		}
+		if strings.HasSuffix(strings.TrimRight(text, "0123456789"), ".") && firstClass(v.base[v.hi:]) == digit {
+			cost += splitDigitsCost // that would be rounding
+		}
+	}
+	if v.trimmed(v.base) != v.span {
+		cost += edgeSpaceCost
+	}
+	return cost
 }
 
 // offer records the chain as a piece, in each letter case in which it stands in the outputs.

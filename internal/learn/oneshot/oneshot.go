@@ -122,21 +122,30 @@ func examplesOf(db *prove.DB, atoms []prove.Value, output int) (examples []examp
 	return examples, set
 }
 
-// Learn returns the smallest program over the primitives that gives every positive and no negative.
-func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
+// newLearner returns a learner for t, and the place of the target's output.
+func newLearner(t *task.Task, opts fit.Options) (*learner, int, error) {
 	target, err := targetOf(t)
 	if err != nil {
-		return fit.Result{}, err
+		return nil, 0, err
 	}
 	lib, err := newLibrary(t, target, opts.Library)
 	if err != nil {
-		return fit.Result{}, err
+		return nil, 0, err
 	}
 	output := outputOf(target, t.Bias)
 	l := &learner{auxiliaries: t.Bias.Invention || len(t.Bias.Primitives)+len(t.Bias.Body) == 0}
 	l.positives, l.isPositive = examplesOf(t.Background, t.Pos, output)
 	l.negatives, _ = examplesOf(t.Background, t.Neg, output)
 	l.world = newWorld(lib, slices.Concat(l.positives, l.negatives), opts)
+	return l, output, nil
+}
+
+// Learn returns the smallest program over the primitives that gives every positive and no negative.
+func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
+	l, output, err := newLearner(t, opts)
+	if err != nil {
+		return fit.Result{}, err
+	}
 	best := l.learn()
 	if best == nil {
 		return fit.Result{Status: fit.None, Tested: l.tested, Warnings: []diag.Message{{Text: fmt.Sprintf(

@@ -1,0 +1,277 @@
+package fill
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/parallel"
+	"github.com/educe-ilp/educe/internal/prove"
+)
+
+//go:embed text.pl
+var primitivesText string
+
+// primitives is text.pl, and the table of tokens as facts.
+var primitives = sync.OnceValue(func() []logic.Clause {
+	clauses, err := logic.ParseClauses("text.pl", primitivesText)
+	if err != nil {
+		panic(err)
+	}
+	chars := func(text string) logic.Term {
+		var items []logic.Term
+		for _, r := range text {
+			items = append(items, logic.Atom(r))
+		}
+		return logic.List(items...)
+	}
+	for _, t := range tokens {
+		signs := ""
+		if t.sign {
+			signs = "-"
+		}
+		clauses = append(clauses, logic.Clause{Head: logic.New("token_kinds", logic.Atom(t.name), t.first.term(), t.rest.term(), chars(t.glue), chars(signs))})
+	}
+	return clauses
+})
+
+func (c class) term() logic.Term {
+	var kinds []logic.Term
+	for i, name := range []logic.Atom{"digit", "upper", "lower", "space", "mark"} {
+		if c>>i&1 != 0 {
+			kinds = append(kinds, name)
+		}
+	}
+	return logic.List(kinds...)
+}
+
+// A saved program defines fill(Cell, ..., Value), and its note is fill(Target, [Column, ...]).
+const name logic.Atom = "fill"
+
+// Prolog returns p as a rule file's program, over just the columns that it reads.
+func (p *Program) Prolog() logic.Program {
+	w := &writer{}
+	cells := make([]logic.Term, len(p.columns))
+	for i := range cells {
+		cells[i] = logic.Var(fmt.Sprint("Cell", i+1))
+	}
+	bodies := make([][]logic.Term, len(p.cases))
+	read := map[logic.Term]bool{}
+	for i, c := range p.cases {
+		if c.when.kind != always {
+			bodies[i] = []logic.Term{c.when.goal(cells), logic.Atom("!")}
+		}
+		bodies[i] = append(bodies[i], w.goals(c.body, cells)...)
+		for t := range logic.Subterms(logic.Conjunction(bodies[i]...)) {
+			read[t] = true
+		}
+	}
+	var args, columns []logic.Term
+	for i, cell := range cells {
+		if read[cell] {
+			args, columns = append(args, cell), append(columns, logic.Atom(p.columns[i]))
+		}
+	}
+	var clauses []logic.Clause
+	for _, body := range bodies {
+		clauses = append(clauses, logic.Clause{Head: logic.New(name, append(slices.Clip(args), result)...), Body: body})
+	}
+	clauses = append(clauses, w.loops...)
+	note := logic.New(name, logic.Atom(p.target), logic.List(columns...))
+	return logic.Program{Clauses: clauses, Library: logic.Needed(clauses, primitives()), Notes: []logic.Term{note}}
+}
+
+const result logic.Var = "Value"
+
+// writer turns pieces into goals, and keeps the clauses of their loops.
+type writer struct{ loops []logic.Clause }
+
+// goals returns those that bind result to what c gives for the cells.
+func (w *writer) goals(c concat, cells []logic.Term) []logic.Term {
+	var goals, texts, checked []logic.Term
+	variables := 0
+	fresh := func() logic.Term {
+		variables++
+		return logic.VarName(variables - 1)
+	}
+	for _, p := range c {
+		if p.text != "" {
+			texts = append(texts, logic.Atom(p.text))
+			continue
+		}
+		text := cells[p.column]
+		if !slices.Contains(checked, text) {
+			goals, checked = append(goals, logic.New("filled", text)), append(checked, text)
+		}
+		for _, s := range p.steps {
+			out := fresh()
+			goals, text = append(goals, w.stepGoals(s, text, out, cells, fresh)...), out
+		}
+		texts = append(texts, text)
+	}
+	if len(texts) == 1 {
+		return append(goals, logic.New("=", result, texts[0]))
+	}
+	return append(goals, logic.New("atomic_list_concat", logic.List(texts...), result))
+}
+
+func (w *writer) stepGoals(s step, in, out logic.Term, cells []logic.Term, fresh func() logic.Term) []logic.Term {
+	pred := [...]logic.Atom{
+		opMatch: "nth_match", opField: "nth_field", opInside: "inside_match", opBefore: "before_match", opAfter: "after_match",
+		opFrom: "from_match", opThrough: "through_match", opFirst: "first_chars", opLast: "last_chars",
+		opDropFirst: "without_first", opDropLast: "without_last", opTrim: "trimmed", opUpper: "upper_case", opLower: "lower_case",
+		opTitle: "capital_words", opHeadline: "title_case", opCapitalise: "capital_first", opReverse: "backwards",
+		opReplace: "replaced", opEachMatch: "all_matches", opEachField: "all_fields", opDate: "date_format", opNumber: "number_format",
+	}[s.op]
+	var goals []logic.Term
+	args := []logic.Term{in}
+	if s.searches() {
+		args = append(args, s.pattern.term())
+	}
+	switch {
+	case s.nColumn != 0:
+		n := fresh()
+		goals, args = append(goals, logic.New("cell_count", cells[s.nColumn-1], n)), append(args, n)
+	case s.n != 0:
+		args = append(args, logic.Int(s.n))
+	case s.op == opReplace:
+		args = append(args, logic.Atom(s.text))
+	case s.op == opDate:
+		args = append(args, logic.Atom(s.date.order), s.date.term())
+	case s.op == opNumber:
+		args = append(args, s.number.term())
+	case s.body != nil:
+		item := logic.Var("Item")
+		body := w.goals(s.body, []logic.Term{item})
+		loop, items, results := logic.Atom(fmt.Sprint(name, "_item_", len(w.loops)+1)), fresh(), fresh()
+		w.loops = append(w.loops, logic.Clause{Head: logic.New(loop, item, result), Body: body})
+		return []logic.Term{
+			logic.New(pred, append(args, items)...), logic.New("maplist", loop, items, results), logic.New("joined", results, logic.Atom(s.text), out),
+		}
+	}
+	return append(goals, logic.New(pred, append(args, out)...))
+}
+
+func (p pattern) term() logic.Term {
+	switch {
+	case p.token != nil:
+		return logic.Atom(p.token.name)
+	case p.block == repeats:
+		return logic.Atom("repeats")
+	case p.block != 0:
+		return logic.New("block", logic.Int(p.block))
+	case p.close != "":
+		return logic.New("enclosed", logic.Atom(p.text), logic.Atom(p.close))
+	}
+	return logic.New("text", logic.Atom(p.text))
+}
+
+func (f *dateFormat) term() logic.Term {
+	items := make([]logic.Term, len(f.layout))
+	for i, item := range f.layout {
+		if items[i] = logic.New("text", logic.Atom(item.text)); item.part != nil {
+			items[i] = logic.Atom(item.part.name)
+		}
+	}
+	return logic.List(items...)
+}
+
+func (f *numberFormat) term() logic.Term {
+	var decimals logic.Term = logic.Int(f.decimals)
+	if f.decimals == allDecimals {
+		decimals = logic.Atom("all")
+	}
+	return logic.List(
+		logic.New("reads", logic.Atom(f.readMark)), logic.New("shift", logic.Int(f.shift)), logic.New("decimals", decimals),
+		logic.New("width", logic.Int(f.width)), logic.New("group", logic.Atom(f.group)), logic.New("mark", logic.Atom(f.mark)))
+}
+
+func (t test) goal(cells []logic.Term) logic.Term {
+	var goal logic.Term
+	switch cell := cells[t.column]; t.kind {
+	case blank:
+		goal, t.negated = logic.New("filled", cell), !t.negated
+	case equals:
+		goal = logic.New("==", cell, logic.Atom(t.pattern.text))
+	case counts:
+		goal = logic.New("match_count", cell, t.pattern.term(), logic.Int(t.n))
+	default:
+		goal = logic.New([...]logic.Atom{contains: "has_match", starts: "starts_with_match", ends: "ends_with_match"}[t.kind], cell, t.pattern.term())
+	}
+	if t.negated {
+		return logic.New(`\+`, goal)
+	}
+	return goal
+}
+
+// Saved is a program read from a rule file. The prover runs it, so a person's edits count.
+type Saved struct {
+	logic.Program
+	Target  string
+	Columns []string // those that it reads, in the order of its arguments
+}
+
+// Open returns p as a Saved, or nil if it is some other kind of program.
+func Open(p logic.Program) *Saved {
+	for _, note := range p.Notes {
+		if args, ok := logic.Match(note, name, 2); ok {
+			s := &Saved{Program: p, Target: logic.Style{}.Format(args[0])}
+			columns, _ := logic.Items(args[1])
+			for _, column := range columns {
+				s.Columns = append(s.Columns, logic.Style{}.Format(column))
+			}
+			return s
+		}
+	}
+	return nil
+}
+
+// Answer is what a saved program gives for a row: a value, and the number of the
+// clause that gave it, from 1. Both are zero where the program cannot handle the row.
+type Answer struct {
+	Value  string
+	Clause int
+}
+
+// Run returns the answer for each row of cells, and any errors that the program's clauses raised.
+func (s *Saved) Run(ctx context.Context, rows [][]string, threads int, maxSteps int64) ([]Answer, []diag.Message) {
+	const numberedName = "fill, numbered"
+	numbered := s.Program
+	numbered.Clauses = slices.Clone(s.Clauses)
+	for _, c := range s.Clauses {
+		if c.Pred() == (logic.Pred{Name: name, Arity: len(s.Columns) + 1}) {
+			number := logic.Int(len(numbered.Clauses) - len(s.Clauses) + 1)
+			c.Head = logic.New(numberedName, append(slices.Clip(logic.Args(c.Head)), number)...)
+			numbered.Clauses = append(numbered.Clauses, c)
+		}
+	}
+	db := prove.NewDB().With(numbered)
+	machines := make([]*prove.Machine, threads)
+	for i := range machines {
+		machines[i] = prove.NewMachine(db, maxSteps)
+		machines[i].SetContext(ctx)
+	}
+	answers, pred := make([]Answer, len(rows)), db.Atom(numberedName)
+	parallel.For(threads, len(rows), func(worker, i int) {
+		n := len(rows[i])
+		args := make([]prove.Value, n+2)
+		for j, cell := range rows[i] {
+			args[j] = db.Atom(cell)
+		}
+		machines[worker].Answers(pred, args, func(args []prove.Value) bool {
+			answers[i] = Answer{logic.Style{}.Format(db.Term(args[n])), int(db.IntOf(args[n+1]))}
+			return false
+		})
+	})
+	var problems []diag.Message
+	for _, m := range machines {
+		for _, problem := range m.Errors() {
+			problems = addNew(problems, problem)
+		}
+	}
+	return answers, problems
+}
