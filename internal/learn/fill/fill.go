@@ -88,7 +88,7 @@ func Learn(ctx context.Context, sheet Sheet, threads int) (*Result, error) {
 		return nil, err
 	}
 	result := fillIn(sheet, programs[:min(len(programs), 1+maxRivals)], threads)
-	result.Warnings = l.warnings
+	result.Warnings = append(l.warnings, LeftBlank(result.Unhandled)...)
 	return result, nil
 }
 
@@ -170,7 +170,7 @@ func (l *learner) learn() ([]*Program, error) {
 			main.examples[0].number, main.examples[0].output))
 	}
 	return nil, fmt.Errorf("%w: %w", ErrNoProgram, l.message("the cells in %s contradict each other, or follow from the rows in a way that cannot be learned",
-		RowList(numbers(l.examples))))
+		rowList(numbers(l.examples))))
 }
 
 func (l *learner) warnOfLoneCases(clusters []cluster) {
@@ -187,7 +187,7 @@ func (l *learner) withoutOutliers(clusters []cluster, outliers []example) []*Pro
 		last := clusters[len(clusters)-1]
 		if len(last.examples) > 1 && len(outliers) > 0 && 2*len(outliers) < len(l.examples) {
 			if programs := l.decide(clusters); programs != nil {
-				l.warnings = append(l.warnings, l.message("the other filled cells contradict %s, which stays as typed but was not learned from", RowList(numbers(outliers))))
+				l.warnings = append(l.warnings, l.message("the other filled cells contradict %s, which stays as typed but was not learned from", rowList(numbers(outliers))))
 				return programs
 			}
 		}
@@ -205,8 +205,16 @@ func numbers(examples []example) []int {
 	return rows
 }
 
-// RowList names some rows for a person, the first few by number.
-func RowList(rows []int) string {
+// LeftBlank returns the warning about the rows that a program cannot handle, if there are any.
+func LeftBlank(rows []int) []diag.Message {
+	if len(rows) == 0 {
+		return nil
+	}
+	return []diag.Message{{Text: "left blank, as the program cannot handle it: " + rowList(rows)}}
+}
+
+// rowList names some rows for a person, the first few by number.
+func rowList(rows []int) string {
 	const shown = 10
 	var names []string
 	for _, row := range rows[:min(len(rows), shown)] {

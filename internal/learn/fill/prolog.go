@@ -52,6 +52,9 @@ func (c class) term() logic.Term {
 // A saved program defines fill(Cell, ..., Value), and its note is fill(Target, [Column, ...]).
 const name logic.Atom = "fill"
 
+// Mark stands in the file of every saved program.
+const Mark = "% educe note: fill("
+
 // Prolog returns p as a rule file's program, over just the columns that it reads.
 func (p *Program) Prolog() logic.Program {
 	w := &writer{}

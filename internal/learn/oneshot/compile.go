@@ -25,6 +25,7 @@ type point struct {
 	goal bool
 	// needs has bit o%64 set for each primitive o that lies on every path from here.
 	needs uint64
+	moves []clause // nil until needed
 }
 
 type arc struct {

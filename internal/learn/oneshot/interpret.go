@@ -124,34 +124,51 @@ func (th *thread) retreat(from int) {
 	th.places = th.places[:from]
 }
 
-// moves lists the clauses that could be used at the places numbered from on:
-// exits in full, and steps with their next predicate left open.
-func (th *thread) moves(from int) (moves []clause) {
-	add := func(c clause) {
-		if !slices.Contains(moves, c) {
-			moves = append(moves, c)
+// movesAt lists the clauses that predicate 0 could use at a point: exits in full,
+// and steps with their next predicate left open.
+func (t *trace) movesAt(i int32) []clause {
+	p := &t.points[i]
+	if p.moves != nil {
+		return p.moves
+	}
+	if p.goal && i == 0 {
+		p.moves = append(p.moves, clause{0, eq, eq, exit})
+	}
+	for _, a := range p.arcs {
+		middle := &t.points[a.to]
+		if middle.goal {
+			p.moves = append(p.moves, clause{0, eq, a.op, exit})
+		}
+		for _, b := range middle.arcs {
+			if t.points[b.to].goal {
+				p.moves = append(p.moves, clause{0, a.op, b.op, exit})
+			}
+		}
+		if len(middle.arcs) > 0 {
+			p.moves = append(p.moves, clause{first: a.op})
 		}
 	}
+	return p.moves
+}
+
+// moves lists the distinct new clauses that could be used at the places numbered
+// from on, and reports whether an exit that is already there ends the thread.
+func (in *interpreter) moves(th *thread, from, size int) (moves []clause, ends bool) {
+	room := min(in.sizeBound-size, in.clauseBound-len(in.clauses))
+	roomForStep := room > 1 || room == 1 && slices.ContainsFunc(in.clauses, func(c clause) bool { return c.next == exit })
+	work := 0
 	for _, p := range th.places[from:] {
-		if th.points[p.point].goal {
-			add(clause{p.predicate, eq, eq, exit})
-		}
-		for _, a := range th.points[p.point].arcs {
-			middle := &th.points[a.to]
-			if middle.goal {
-				add(clause{p.predicate, eq, a.op, exit})
-			}
-			for _, b := range middle.arcs {
-				if th.points[b.to].goal {
-					add(clause{p.predicate, a.op, b.op, exit})
-				}
-			}
-			if len(middle.arcs) > 0 {
-				add(clause{head: p.predicate, first: a.op})
+		for _, c := range th.movesAt(p.point) {
+			c.head, work = p.predicate, work+2+len(moves)/4
+			if c.next == exit && slices.Contains(in.clauses, c) {
+				ends = true
+			} else if (roomForStep || room > 0 && c.next == exit) && !slices.Contains(moves, c) {
+				moves = append(moves, c)
 			}
 		}
 	}
-	return moves
+	in.budget.Charge(int64(work))
+	return moves, ends
 }
 
 // extend tries each clause that could come next, where the places numbered from on are new.
@@ -169,18 +186,15 @@ func (in *interpreter) extend(th *thread, from, size int, used uint64) {
 	if size+missing-1 > in.sizeBound {
 		return
 	}
-	moves := th.moves(from)
-	if slices.ContainsFunc(moves, func(c clause) bool { return c.next == exit && slices.Contains(in.clauses, c) }) {
+	moves, ends := in.moves(th, from, size)
+	if ends {
 		in.threaded(size, used)
-		return
-	}
-	if len(in.clauses) == in.clauseBound {
 		return
 	}
 	fresh, end := in.clauses.predicates(), len(th.places)
 	for _, c := range moves {
 		size, used := in.charge(c, size, used)
-		if size > in.sizeBound {
+		if in.budget.Charge(int64(4 + len(in.clauses))); size > in.sizeBound || in.budget.Left() == 0 {
 			continue
 		}
 		in.clauses = append(in.clauses, c)
@@ -189,6 +203,7 @@ func (in *interpreter) extend(th *thread, from, size int, used uint64) {
 			in.threaded(size, used)
 		}
 		for next := fresh; c.next != exit && next >= 0; next-- {
+			in.budget.Charge(int64(4 + end))
 			in.clauses[last].next = next
 			for _, p := range th.places[:end] {
 				th.follow(in.clauses[last], p)

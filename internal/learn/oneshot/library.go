@@ -78,7 +78,8 @@ func newLibrary(t *task.Task, target logic.Pred, earlier logic.Program) (*librar
 	addStock := func(name logic.Atom) {
 		l.add(operator{name: renamed(binary(name)), stock: true, literal: slices.Contains(stock().lists["literal"], name)})
 	}
-	if named := slices.Concat(t.Bias.Primitives, t.Bias.Body); len(named) > 0 {
+	body := slices.DeleteFunc(slices.Clone(t.Bias.Body), func(m task.Mode) bool { return m.Pred == target })
+	if named := slices.Concat(t.Bias.Primitives, body); len(named) > 0 {
 		if err := l.addNamed(named, addStock); err != nil {
 			return nil, err
 		}
@@ -102,8 +103,8 @@ func (l *library) addNamed(named []task.Mode, addStock func(logic.Atom)) error {
 	var errs diag.List
 	for _, m := range named {
 		switch {
-		case m.Arity != 2 || m.Pred == l.target:
-		case l.db.Predicate(m.Pred) != nil:
+		case m.Arity != 2:
+		case m.Pred != l.target && l.db.Predicate(m.Pred) != nil:
 			l.add(operator{name: m.Name})
 		case slices.Contains(known, m.Name):
 			addStock(m.Name)

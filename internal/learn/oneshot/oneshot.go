@@ -23,6 +23,8 @@ const (
 	maxDepth     = 200 // primitives in a trace
 	maxLoopDepth = 8   // the same, with each loop counted once
 	maxSlack     = 2
+	// firstWork is what a compilation may spend at first, and what each second look at a program may.
+	firstWork = fit.WorkPerSecond / 6
 	// fewExamples and fewPredicates say what little evidence and little background are.
 	fewExamples, fewPredicates = 3, 8
 	// plainSize is the largest program without a loop that raises no doubt.
@@ -37,6 +39,7 @@ type learner struct {
 	isPositive           map[example]bool
 	auxiliaries          bool
 	tested               int64
+	ranOut bool // some compilation ended for want of work
 }
 
 // outcome is a program that gives every positive and no negative.
@@ -147,7 +150,7 @@ func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
 		return fit.Result{}, err
 	}
 	best := l.learn()
-	if best == nil {
+	if best == nil { 
 		return fit.Result{Status: fit.None, Tested: l.tested, Warnings: []diag.Message{{Text: fmt.Sprintf(
 			"no short sequence of the %d primitives fits the examples; define the missing step in the background", len(l.names)-1)}}}, nil
 	}
@@ -155,17 +158,28 @@ func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
 }
 
 // learn tries the shortest traces, and then wider ones for as long as the program leaves a doubt.
-func (l *learner) learn() *outcome {
-	best := l.round(reach{depth: maxDepth}, nil)
-	if best == nil || best.doubtful() || !best.recursive() && best.size > plainSize {
-		depth := maxLoopDepth
-		if best != nil && !best.stray {
-			depth = min(depth, best.size)
+func (l *learner) learn() (best *outcome) {
+	// A trace too long for a plain search may be short with its loops folded, so the two take turns.
+	compiled := false
+	for work := int64(firstWork); !compiled && !l.budget.Spent(); work *= 4 {
+		l.cutShort, l.ranOut = false, false
+		if best, compiled = l.round(reach{depth: maxDepth}, work, nil); !compiled {
+			if best, compiled = l.round(reach{loops: true, depth: maxLoopDepth}, work, nil); compiled {
+				l.cutShort = true
+				return best
+			}
 		}
-		best = l.round(reach{loops: true, depth: depth}, best)
+		if !compiled && !l.ranOut {
+			return nil
+		}
+	}
+	if best == nil || best.doubtful() {
+		best, _ = l.round(reach{loops: true, depth: maxLoopDepth}, firstWork, best)
+	} else if !best.recursive() && best.size > plainSize {
+		best, _ = l.round(reach{loops: true, depth: min(maxLoopDepth, best.size)}, firstWork, best)
 	}
 	for slack := 1; slack <= maxSlack && (best == nil || best.doubtful()); slack++ {
-		best = l.round(reach{slack: slack, depth: maxDepth}, best)
+		best, _ = l.round(reach{slack: slack, depth: maxDepth}, firstWork, best)
 	}
 	return best
 }
@@ -173,21 +187,20 @@ func (l *learner) learn() *outcome {
 // doubtful reports that the program gives outputs which nobody asked for, though its primitives are functions.
 func (o *outcome) doubtful() bool { return o.stray && !o.branches }
 
-// round returns the better of best and the program that traces of some reach give.
-// The first two rounds may each spend a third of what is left, and a later one less.
-func (l *learner) round(r reach, best *outcome) *outcome {
+// round returns the better of best and the program that traces of some reach
+// give, and whether so much work was enough to find a trace.
+func (l *learner) round(r reach, work int64, best *outcome) (*outcome, bool) {
 	whole, wasCutShort := l.budget, l.cutShort
-	share := whole.Left() / 3
-	if best != nil {
-		share = min(share, fit.WorkPerSecond/2)
-	}
-	l.budget = whole.Share(share)
+	l.budget = whole.Share(work)
 	in := &interpreter{learner: l, reach: r, traces: map[example]*trace{}}
 	lead := in.chooseLead()
-	l.budget = whole.Share(share)
+	l.ranOut = l.ranOut || l.budget.Spent()
 	var found *outcome
-	if lead != nil {
-		found = in.smallest(lead)
+	if best == nil {
+		work = whole.Left() / 4
+	}
+	if l.budget = whole.Share(work); lead != nil {
+		found = in.smallest(lead, best)
 	}
 	l.budget = whole
 	if found == nil && lead != nil && len(lead.firstPath()) <= maxSize {
@@ -198,9 +211,9 @@ func (l *learner) round(r reach, best *outcome) *outcome {
 	}
 	if found == nil || best != nil && (found.stray && !best.stray || found.stray == best.stray && found.size >= best.size) {
 		l.cutShort = wasCutShort
-		return best
+		return best, lead != nil
 	}
-	return found
+	return found, true
 }
 
 // chooseLead puts first the one of the first few positives that takes most steps,
@@ -216,10 +229,13 @@ func (in *interpreter) chooseLead() (lead *trace) {
 
 // smallest returns the best program. If that one is doubtful, it prefers a
 // functional one that is a little larger, or no larger than the trace unrolled.
-func (in *interpreter) smallest(lead *trace) *outcome {
+func (in *interpreter) smallest(lead *trace, toBeat *outcome) *outcome {
 	most := lead.length + 2*len(in.positives) + len(in.negatives)
 	if len(in.positives) > 1 || len(in.negatives) > 0 {
 		most = min(most, lead.length+6)
+	}
+	if toBeat != nil {
+		in.functional, most = true, min(most, toBeat.size+2)
 	}
 	if in.search(1, most) == nil {
 		return nil

@@ -141,13 +141,15 @@ is_identity([]).
 is_identity(0).
 is_identity(1).
 
-% DeepLog's primitives for lists of anything but letters
+% DeepLog's primitives for lists of names, which it keeps apart from letters and numbers
 
 eq(X, X).
-head([X|_], X) :- \+ is_letter(X).
-tail([X|Xs], Xs) :- \+ is_letter(X).
-unit([X], [X]) :- \+ is_letter(X).
+head([X|_], X) :- is_name(X).
+tail([X|Xs], Xs) :- is_name(X).
+unit([X], [X]) :- is_name(X).
 empty([], []).
+
+is_name(X) :- atom(X), \+ is_letter(X).
 
 % Letters
 

@@ -1,0 +1,199 @@
+package educe
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/learn/fill"
+	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/table"
+)
+
+// FillKind is the Kind of a program that computes a column of text from the others.
+const FillKind = "fill"
+
+// ErrNoProgram marks the error from Fill when the cells are valid but no program gives them.
+var ErrNoProgram = fill.ErrNoProgram
+
+// Doubt is a row to which likely programs give different values: the Value that was filled in, and Others.
+type Doubt = fill.Doubt
+
+// Filling is a table with one column filled in. Its rows count from 1, below the header.
+type Filling struct {
+	Model *Model
+	// Words describes the program.
+	Words  string
+	Target string
+	// Cells is the column: those that were Given, unchanged, and those that were Filled.
+	Cells         []string
+	Given, Filled int
+	// Unhandled rows stay blank, because the program cannot handle them.
+	Unhandled []int
+	// Doubts lists the rows that are most worth filling by hand next.
+	Doubts   []Doubt
+	Warnings []Message
+
+	sheet  *table.Sheet
+	column int
+}
+
+// Fill learns a program from the filled cells of one column of the table at path,
+// and fills the blank ones. The column is load.Target, or else the last. It also
+// follows Ignore, Encoding and Sheet in load.Table, and opts.Threads.
+func Fill(ctx context.Context, path string, load LoadOptions, opts Options) (*Filling, error) {
+	sheet, warnings, err := table.Read(path, table.Options{Encoding: load.Table.Encoding, Sheet: load.Table.Sheet, ShortRows: true})
+	if err != nil {
+		return nil, err
+	}
+	target := len(sheet.Names) - 1
+	if load.Target != "" {
+		if target, err = sheet.Find(load.Target); err != nil {
+			return nil, err
+		}
+	}
+	ignored, err := findColumns(sheet, load.Table.Ignore)
+	if err != nil {
+		return nil, err
+	}
+	partial := fill.Sheet{File: path, Target: sheet.Names[target], Cells: make([]string, 0, sheet.Rows())}
+	var inputs []int
+	for i, name := range sheet.Names {
+		if i != target && !slices.Contains(ignored, i) {
+			inputs, partial.Columns = append(inputs, i), append(partial.Columns, name)
+		}
+	}
+	partial.Rows = cellsOf(sheet, inputs)
+	for _, cell := range sheet.Columns[target].All() {
+		partial.Cells = append(partial.Cells, cell)
+	}
+	r, err := fill.Learn(ctx, partial, opts.withDefaults().Threads)
+	if err != nil {
+		return nil, err
+	}
+	return &Filling{
+		Model: &Model{model: filler{fill.Open(r.Program.Prolog())}, inputs: []string{path}}, Words: r.Program.String(),
+		Target: partial.Target, Cells: r.Cells, Given: r.Given, Filled: r.Filled, Unhandled: r.Unhandled, Doubts: r.Doubts,
+		Warnings: append(warnings, r.Warnings...), sheet: sheet, column: target,
+	}, nil
+}
+
+func findColumns(sheet *table.Sheet, names []string) ([]int, error) {
+	columns := make([]int, len(names))
+	for i, name := range names {
+		var err error
+		if columns[i], err = sheet.Find(name); err != nil {
+			return nil, err
+		}
+	}
+	return columns, nil
+}
+
+// cellsOf returns the rows of sheet, cut down to some columns.
+func cellsOf(sheet *table.Sheet, columns []int) [][]string {
+	rows, cells := make([][]string, sheet.Rows()), make([]string, sheet.Rows()*len(columns))
+	for i := range rows {
+		rows[i] = cells[i*len(columns):][:len(columns):len(columns)]
+		for j, column := range columns {
+			rows[i][j] = sheet.Columns[column].At(i)
+		}
+	}
+	return rows
+}
+
+// WriteCSV writes the table with the column filled in. Unless raw is set, a
+// cell that a spreadsheet would run gets a leading apostrophe.
+func (f *Filling) WriteCSV(w io.Writer, raw bool) error {
+	out := table.NewWriter(w, raw)
+	out.Write(f.sheet.Header)
+	var row []string
+	for i, cell := range f.Cells {
+		row = f.sheet.Row(row[:0], i)
+		row[f.column] = cell
+		out.Write(row)
+	}
+	return out.Flush()
+}
+
+// filler is a model of FillKind.
+type filler struct{ *fill.Saved }
+
+func fillKind() kind {
+	return kind{open: func(path string, data []byte) (model, error) {
+		if !bytes.Contains(data, []byte(fill.Mark)) {
+			return nil, nil
+		}
+		p, err := logic.ParseProgram(path, string(data))
+		if saved := fill.Open(p); saved != nil {
+			return filler{saved}, nil
+		}
+		return nil, err
+	}}
+}
+
+func (filler) kind() string { return FillKind }
+
+// predict runs the program on a table, a batch of rows at a time.
+func (f filler) predict(ctx context.Context, t *Task, opts Options, each func(*table.Sheet, []Prediction) error) ([]Message, error) {
+	if t.rows == nil {
+		return nil, errNotTable
+	}
+	reader, err := t.rows.open()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	opts = opts.withDefaults()
+	var warnings []Message
+	var unhandled []int
+	for done := 0; ; done += table.BatchRows {
+		sheet, err := reader.Batch()
+		if err != nil {
+			return nil, err
+		}
+		columns, err := findColumns(sheet, f.Columns)
+		if err != nil {
+			return nil, err
+		}
+		answers, problems := f.Run(ctx, cellsOf(sheet, columns), opts.Threads, opts.MaxSteps)
+		batch := make([]Prediction, len(answers))
+		for i, a := range answers {
+			if a.Clause == 0 {
+				unhandled = append(unhandled, done+i+1)
+			} else {
+				batch[i] = Prediction{a.Value, strconv.Itoa(a.Clause)}
+			}
+		}
+		if err := cmp.Or(ctx.Err(), each(sheet, batch)); err != nil {
+			return nil, err
+		}
+		if warnings = distinct(warnings, problems); sheet.Rows() < table.BatchRows {
+			return distinct(reader.Warnings, warnings, fill.LeftBlank(unhandled)), nil
+		}
+	}
+}
+
+// test counts the filled cells of the target column that the program gives.
+func (f filler) test(ctx context.Context, t *Task, opts Options) (Score, error) {
+	var s Score
+	var err error
+	s.Warnings, err = f.predict(ctx, t, opts, func(sheet *table.Sheet, batch []Prediction) error {
+		target, err := sheet.Find(cmp.Or(t.rows.target, f.Target))
+		for i := 0; i < len(batch) && err == nil; i++ {
+			if cell := sheet.Columns[target].At(i); cell != "" {
+				if s.Examples++; cell == batch[i].Class {
+					s.Right++
+				}
+			}
+		}
+		return err
+	})
+	if err == nil && s.Examples == 0 {
+		err = diag.At(diag.Place{}, "there is no filled cell of %q to test on", f.Target)
+	}
+	return s.rated(), err
+}
