@@ -67,6 +67,9 @@ func (m *Model) rulesFor(t *Task) (tableRules, error) {
 }
 
 func (m *Model) predict(ctx context.Context, t *Task, opts Options, each func(*table.Sheet, []Prediction) error) ([]Message, error) {
+	if f, ok := m.model.(filler); ok {
+		return f.predict(ctx, t, opts, each)
+	}
 	rules, err := m.rulesFor(t)
 	if err != nil {
 		return nil, err

@@ -12,9 +12,11 @@ import (
 // features lists the kinds of data and model. Each command makes its own list,
 // so a feature keeps the values of its flags in its closures.
 func features() featureList {
+	tables := tableFeature()
 	return featureList{
 		prologFeature().about("Prolog tasks"),
-		tableFeature().about("tables"),
+		tables.about("tables"),
+		fillFeature(tables),
 		libraryFeature().about("Prolog tasks"),
 		metaruleFeature().about("metarules and curricula"),
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -32,10 +31,14 @@ which likely programs disagree: type one of those next. Rows count from 1, below
 	}
 	var load educe.LoadOptions
 	flags := cmd.Flags()
-	tableFlags(flags, &load)
+	var shared pflag.FlagSet
+	tableFlags(&shared, &load)
+	for _, name := range []string{"target", "ignore", "encoding", "sheet"} {
+		flags.AddFlag(shared.Lookup(name))
+	}
 	flags.Lookup("target").Usage = "the `COLUMN` to fill (default: the last)"
 	output := flags.StringP("output", "o", "", "save the program in `FILE`, for apply")
-	raw := flags.Bool("raw", false, rawUsage)
+	raw := flags.Bool("raw", false, "write every cell exactly, even one that a spreadsheet would run")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, stop := interruptible(cmd.Context())
 		defer stop()
@@ -94,17 +97,13 @@ func fillSummary(f *educe.Filling) string {
 }
 
 // fillFeature runs the programs that fill saved. Applying one is as for a table's rules.
-func fillFeature() feature {
-	var flags *pflag.FlagSet
+func fillFeature(tables feature) feature {
 	return feature{
-		applyFlags: func(all *pflag.FlagSet) { flags = all },
-		shows:      func(m *educe.Model) bool { return m.Kind() == educe.FillKind },
+		shows: func(m *educe.Model) bool { return m.Kind() == educe.FillKind },
 		tested: func(out *report, _ *educe.Model, s educe.Score) {
 			out.set("rows", s.Examples)
 			out.line("Right on %d of %s (%s).", s.Right, count(s.Examples, "filled cell"), percent(s.Accuracy))
 		},
-		apply: func(ctx context.Context, a *app, m *educe.Model, source string, load educe.LoadOptions) error {
-			return applyToRows(ctx, a, m, source, load, flags)
-		},
+		apply: tables.apply,
 	}
 }

@@ -39,7 +39,7 @@ type learner struct {
 	isPositive           map[example]bool
 	auxiliaries          bool
 	tested               int64
-	ranOut bool // some compilation ended for want of work
+	ranOut               bool // some compilation ended for want of work
 }
 
 // outcome is a program that gives every positive and no negative.
@@ -150,7 +150,7 @@ func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
 		return fit.Result{}, err
 	}
 	best := l.learn()
-	if best == nil { 
+	if best == nil {
 		return fit.Result{Status: fit.None, Tested: l.tested, Warnings: []diag.Message{{Text: fmt.Sprintf(
 			"no short sequence of the %d primitives fits the examples; define the missing step in the background", len(l.names)-1)}}}, nil
 	}
