@@ -16,11 +16,10 @@ func (c Condition) Words(f *table.Field) string {
 	case Present:
 		test = "not missing"
 	case In:
-		test = alternatives(c.Levels, " or ")
+		test = [...]string{"", "either ", "one of "}[min(len(c.Levels), 3)-1] + alternatives(c.Levels, " or ")
 	case NotIn:
-		if test = "not " + alternatives(c.Levels, " or "); len(c.Levels) == 2 {
-			test = "neither " + alternatives(c.Levels, " nor ")
-		}
+		n := min(len(c.Levels), 3) - 1
+		test = [...]string{"not ", "neither ", "none of "}[n] + alternatives(c.Levels, [...]string{"", " nor ", " or "}[n])
 	default:
 		test = [...]string{"at least ", "over ", "at most ", "under ", "", "not "}[c.Op] + value
 		if f.Kind == table.Date {

@@ -27,8 +27,8 @@ func tidy(cell string) string {
 	return strings.Join(strings.Fields(norm.NFC.String(visible)), " ")
 }
 
-// Fold returns the text by which categories are compared: letter case, spacing
-// and the Unicode form do not count, and 1.0 is 1.
+// Fold returns the text by which categories are compared: letter case, spacing, a
+// full stop after a word and the Unicode form do not count, and 1.0 is 1.
 func Fold(cell string) string {
 	s := tidy(cell)
 	if !isASCII(s) {
@@ -37,6 +37,9 @@ func Fold(cell string) string {
 	if whole, decimals, ok := strings.Cut(s, "."); ok && decimals != "" && strings.Trim(decimals, "0") == "" &&
 		strings.TrimLeftFunc(strings.TrimPrefix(whole, "-"), isDigit) == "" && whole != "" {
 		return whole
+	}
+	if n := len(s) - 1; n > 1 && s[n] == '.' && isLetter(rune(s[n-1])) {
+		s = s[:n]
 	}
 	return strings.ToLower(s)
 }
@@ -54,7 +57,7 @@ func isMissingQuantity(cell string) bool {
 		return true
 	}
 	switch s := Fold(cell); s {
-	case "-", "--", "–", "—", ".", "none", "nil", "nat", "missing", "unknown", "n.a.":
+	case "-", "--", "–", "—", ".", "none", "nil", "nat", "missing", "unknown", "n.a":
 		return true
 	default:
 		return isMissing(s)

@@ -100,6 +100,22 @@ func readDate(s string, style Style) reading {
 	return either(dmy, dmyOK, mdy, mdyOK)
 }
 
+// excelEpoch is the number by which a spreadsheet stores 1970-01-01.
+const excelEpoch = 25569
+
+// readKnownDate is readDate for a column known to hold dates. There a number is
+// a date too: 20240321, or a spreadsheet's count of days.
+func readKnownDate(s string, style Style) reading {
+	n, ok := readPlain(s, Point)
+	switch {
+	case ok && len(s) == 8 && n.fit == neutral:
+		return readDate(s[:4]+"-"+s[4:6]+"-"+s[6:], style)
+	case ok && n.value >= 10_000 && n.value < 100_000:
+		return reading{value: math.Round((n.value - excelEpoch) * Day), fit: neutral}
+	}
+	return readDate(s, style)
+}
+
 const (
 	months   = "january february march april may june july august september october november december"
 	weekdays = "monday tuesday wednesday thursday friday saturday sunday"

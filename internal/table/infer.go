@@ -113,8 +113,8 @@ func (s *Sheet) inferColumn(i int, how Typing) (*Column, *scan) {
 		if c.Kind != "" && c.Kind != kind {
 			continue
 		}
-		sc := &scan{sheet: s, column: i, Field: Field{Kind: kind, Style: how.of(kind), Unit: s.commonUnit(i, kind)}}
-		if c.Kind == kind && sc.run(s.Rows()) || sc.run(s.Rows()/10) && sc.convincing() {
+		sc := &scan{sheet: s, column: i, known: c.Kind == kind, Field: Field{Kind: kind, Style: how.of(kind), Unit: s.commonUnit(i, kind)}}
+		if sc.known && sc.run(s.Rows()) || sc.run(s.Rows()/10) && sc.convincing() {
 			c.Kind, c.Unit = kind, sc.Unit
 			return c, sc
 		}
@@ -153,6 +153,7 @@ type scan struct {
 	Field  // Style is the one tried
 	sheet  *Sheet
 	column int
+	known  bool // whether the kind is given, not guessed
 	values []float64
 	fits   [refutes + 1]int // how many cells of each fit, missing ones aside
 	first  [refutes + 1]int // the row of the first of them
@@ -163,7 +164,9 @@ type scan struct {
 func (sc *scan) run(limit int) bool {
 	read, usual := readNumber, Point
 	if sc.Kind == Date {
-		read, usual = readDate, DayFirst
+		if read, usual = readDate, DayFirst; sc.known {
+			read = readKnownDate
+		}
 	}
 	sc.Style = cmp.Or(sc.Style, usual)
 	sc.fits, sc.codes = [refutes + 1]int{}, 0
@@ -210,10 +213,14 @@ func missingNumbers(n int) []float64 {
 	return values
 }
 
+// read counts the cells that gave a value.
+func (sc *scan) read() int {
+	return sc.fits[neutral] + sc.fits[ambiguous] + sc.fits[confirms] + sc.fits[refutes]
+}
+
 // convincing reports whether the column is of the kind tried, and any other cells are slips.
 func (sc *scan) convincing() bool {
-	strays := sc.fits[unreadable]
-	read := sc.fits[neutral] + sc.fits[ambiguous] + sc.fits[confirms] + sc.fits[refutes]
+	strays, read := sc.fits[unreadable], sc.read()
 	switch {
 	case read == 0 || 10*strays > read:
 		return false

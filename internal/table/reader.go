@@ -232,7 +232,7 @@ func (r *Reader) row() (rec record, err error) {
 			}
 			r.repeated = true
 		case n < r.width && !r.shortRows:
-			return rec, diag.At(place, "this row has %d of the header's %d cells", n, r.width)
+			return rec, diag.At(place, "this row has %d of the header's %d cells; it starts %s", n, r.width, quote(string(slices.Concat(rec.cells[:min(n, 1)]...))))
 		case n > len(r.Names) && record{cells: rec.cells[len(r.Names):]}.filled() > 0:
 			return rec, diag.At(place, "this row has %d cells, but the header has %d; name every column, and quote a cell that holds the separator", n, len(r.Names))
 		default:

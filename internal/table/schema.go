@@ -137,6 +137,9 @@ func (s Schema) Bind(r *Reader, styles Styles) (*Binder, error) {
 		}
 		b.columns = append(b.columns, binding{Field: f, index: index, known: known})
 	}
+	if len(errs) > 0 {
+		errs = append(errs, r.Warnings...) // the wrong header or worksheet may be the cause
+	}
 	return b, cmp.Or(errs.Err(), styles.Check())
 }
 
@@ -163,9 +166,13 @@ func (b *Binder) Read(s *Sheet) (*Table, error) {
 // readNumbers follows the stored style unless the file shows another before any cell depended on it.
 func (b *binding) readNumbers(s *Sheet, c *Column, declared Style) error {
 	declared = cmp.Or(declared, b.settled)
-	sc := &scan{sheet: s, column: b.index, Field: b.Field}
+	sc := &scan{sheet: s, column: b.index, known: true, Field: b.Field}
 	sc.Style = cmp.Or(declared, b.Style)
 	sc.run(s.Rows())
+	if strays := sc.fits[unreadable]; strays >= 3 && strays > sc.read() {
+		odd := sc.example(unreadable)
+		return diag.At(odd.place, "the model reads %q as a %s, but most of its cells, such as %s, are not", b.Name, b.Describe(), quote(odd.text))
+	}
 	fallback := cmp.Or(b.Style, sc.usual())
 	if s.Separator == 0 && b.Kind == Number {
 		fallback = cmp.Or(sc.usual(), b.Style) // the numbers of a typed file always have a point

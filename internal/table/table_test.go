@@ -137,14 +137,14 @@ func TestSchemaReadsLaterFiles(t *testing.T) {
 		}
 		schema = append(schema, stored)
 	}
-	r := FromRows("later", []string{"OK", "more", "Wood_Type", "day"}, [][]string{{"FALSE", "", " OAK", "03/04/2024"}, {"1", "", "elm", "soon"}})
+	r := FromRows("later", []string{"OK", "more", "Wood_Type", "day"}, [][]string{{"FALSE", "", " OAK", "03/04/2024"}, {"1", "", "elm", "soon"}, {"No.", "", "ash", "45372"}})
 	b, err := schema.Bind(r, Styles{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	s, _ = r.Batch()
 	tb, err = b.Read(s)
-	if want := "day:date=2024-04-03| wood type:category=oak|elm ok:boolean=no|yes"; err != nil || show(tb) != want {
+	if want := "day:date=2024-04-03||2024-03-21 wood type:category=oak|elm|ash ok:boolean=no|yes|no"; err != nil || show(tb) != want {
 		t.Errorf("got %s, %v", show(tb), err)
 	}
 	if w := b.Warnings(); len(w) != 2 || !strings.Contains(w[0].Text, "soon") || !strings.Contains(w[1].Text, "elm") {

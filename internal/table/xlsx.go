@@ -44,7 +44,7 @@ func (r *Reader) openXLSX(f *os.File, name string) error {
 	if err != nil {
 		return errors.New("this is not an XLSX workbook, or it is damaged or has a password")
 	}
-	w := &workbook{archive: archive, epoch: 25569}
+	w := &workbook{archive: archive, epoch: excelEpoch}
 	parts, others, err := w.findSheet(name)
 	if err != nil {
 		return err

@@ -19,8 +19,10 @@ const (
 
 // code prices a list and its errors.
 type code struct {
-	kind     fit.Cost
-	rows     float64
+	kind fit.Cost
+	rows float64
+	// doubtful is about how many rows an error could fall on: all, unless one class far outnumbers the rest.
+	doubtful float64
 	classes  float64
 	test     []float64 // by feature, for one test or one value of a set
 	rule     float64
@@ -30,9 +32,11 @@ type code struct {
 
 func newCode(d *data, kind fit.Cost, positive int32) *code {
 	c := &code{kind: kind, rows: float64(d.weigh(d.all, d.all)) / unit, positive: positive, rule: 1}
+	c.doubtful = c.rows
 	for _, class := range d.classes {
 		if !class.Empty() {
 			c.classes++
+			c.doubtful = min(c.doubtful, 3*(c.rows-float64(d.weigh(class, class))/unit))
 		}
 	}
 	caution := min(max(math.Log2(c.rows)/6, leastCaution), mostCaution)
@@ -68,7 +72,8 @@ func (c *code) errors(n float64) float64 {
 	case c.kind == fit.Noisy || n <= 0:
 		return n
 	}
-	b := n * math.Log2(math.E*c.rows*max(1, c.classes-1)/n)
+	places := c.doubtful * max(1, c.classes-1)
+	b := n * math.Log2(math.E*places/min(n, places/2))
 	return b / math.Sqrt(1+b/temperBits)
 }
 

@@ -26,6 +26,16 @@ func (s *search) finish(l *list) {
 		s.prices.set(s.code, l.errors)
 		s.sweep(l, false)
 	}
+	// Neighbours that give the same class can stand in any order. The widest go first.
+	for i, r := range l.rules {
+		left, widest := s.reaching(l.rules[:i]), i
+		for k := i + 1; k < len(l.rules) && l.rules[k].class == r.class; k++ {
+			if s.weigh(l.rules[k].rows, left) > s.weigh(l.rules[widest].rows, left) {
+				widest = k
+			}
+		}
+		l.rules[i], l.rules[widest] = l.rules[widest], r
+	}
 }
 
 // nearBins is how far a threshold may move.

@@ -12,6 +12,9 @@ import (
 // test. Whether the test is kept is decided on all rows.
 const histogramRows = 1024
 
+// maxSetSize is the most values that one test names.
+const maxSetSize = 32
+
 // stakes are the rows that a rule at some place in a list would mend, and those that it would spoil.
 type stakes struct{ mend, spoil bitset.Set }
 
@@ -60,8 +63,8 @@ func (c *choice) offer(t test, value int64) {
 }
 
 // bestTest returns the test that adds most to a rule that covers rows, if a
-// spoiled row counts strictness times a mended one.
-func (s *search) bestTest(rows bitset.Set, at stakes, strictness float64) (test, bool) {
+// spoiled row counts strictness times a mended one. Its size is at most room.
+func (s *search) bestTest(rows bitset.Set, at stakes, strictness float64, room int) (test, bool) {
 	clear(s.histogram)
 	s.tally(rows, at.mend, max(1, 1/strictness))
 	s.tally(rows, at.spoil, -max(1, strictness))
@@ -83,7 +86,7 @@ func (s *search) bestTest(rows bitset.Set, at stakes, strictness float64) (test,
 		if f.Kind.Ordered() {
 			f.offerThresholds(&best, i, values, sum, blanks+price)
 		} else {
-			f.offerSets(&best, i, values, sum, blanks, price)
+			f.offerSets(&best, i, values, sum, blanks, price, room)
 		}
 	}
 	return best.test, best.found
@@ -106,31 +109,33 @@ func (f *feature) offerThresholds(best *choice, i int, h []int64, sum, cost int6
 	}
 }
 
-// offerSets offers the set of the values that each pay their price, or else the
-// best one, and the complement of those that each pay to be shut out.
-func (f *feature) offerSets(best *choice, i int, h []int64, sum, blanks, price int64) {
-	in, out := test{feature: i, op: decision.In}, test{feature: i, op: decision.NotIn}
-	inValue, outValue, top := -sum-blanks, -blanks-1, 0
-	for bin, v := range h[:len(f.levels)] {
-		if v > price {
-			bitset.Set(in.levels[:]).Add(bin)
-			inValue += v - price
-		} else if -v > price {
-			bitset.Set(out.levels[:]).Add(bin)
-			outValue += -v - price
+// offerSets offers the best set of values to let in, and the best to shut out.
+func (f *feature) offerSets(best *choice, i int, h []int64, sum, blanks, price int64, room int) {
+	in, gain := bestSet(h[:len(f.levels)], 1, price, room)
+	best.offer(test{feature: i, op: decision.In, levels: in}, gain-sum-blanks)
+	if f.missing > 2 {
+		out, gain := bestSet(h[:len(f.levels)], -1, price, room)
+		best.offer(test{feature: i, op: decision.NotIn, levels: out}, gain-blanks-1)
+	}
+}
+
+// bestSet picks from one to room bins so that their sum times sign, less a price for each, is greatest.
+func bestSet(h []int64, sign, price int64, room int) (levels [4]uint64, value int64) {
+	set := bitset.Set(levels[:])
+	for size := range min(room, maxSetSize, len(h)) {
+		top := -1
+		for bin, v := range h {
+			if !set.Has(bin) && (top < 0 || sign*v > sign*h[top]) {
+				top = bin
+			}
 		}
-		if v > h[top] {
-			top = bin
+		if size > 0 && sign*h[top] <= price {
+			break
 		}
+		set.Add(top)
+		value += sign*h[top] - price
 	}
-	if h[top] <= price {
-		bitset.Set(in.levels[:]).Add(top)
-		inValue += h[top] - price
-	}
-	best.offer(in, inValue)
-	if f.missing > 2 && out.levels != [4]uint64{} {
-		best.offer(out, outValue)
-	}
+	return levels, value
 }
 
 // testOf returns a random test that the row in a slot meets. It starts rules in
@@ -166,9 +171,9 @@ func (s *search) grow(tests []test, class int32, at stakes, strictness float64) 
 			break
 		}
 		now := min(strictness, haste*float64(mend)/float64(spoil))
-		t, ok := s.bestTest(rows, at, now)
+		t, ok := s.bestTest(rows, at, now, s.maxSize)
 		if !ok && now < strictness {
-			t, ok = s.bestTest(rows, at, strictness)
+			t, ok = s.bestTest(rows, at, strictness, s.maxSize)
 		}
 		if !ok {
 			break
@@ -210,18 +215,23 @@ func (s *search) trim(r *rule, at stakes) (trimmed *rule, signature uint64) {
 }
 
 // refine improves a rule at its place until no one test can be dropped, swapped or added with profit.
-func (s *search) refine(r *rule, at stakes) *rule {
+// It does not grow past a size of limit.
+func (s *search) refine(r *rule, at stakes, limit int) *rule {
 	r, signature := s.trim(r, at)
-	if signature == r.refined {
+	if signature == r.refined && r.size() < limit {
 		return r
 	}
 	value := s.value(r, at)
 	for i, idle := len(r.tests), 0; idle <= len(r.tests) && !s.budget.Stopped(); i, idle = i+1, idle+1 {
 		i %= len(r.tests) + 1
-		if i == s.maxTests {
+		room := limit - r.size()
+		if i < len(r.tests) {
+			room = max(room, 0) + r.tests[i].size()
+		}
+		if i == s.maxTests || room <= 0 {
 			continue
 		}
-		t, ok := s.bestTest(s.intersect(s.scratch, r.tests, i), at, 1)
+		t, ok := s.bestTest(s.intersect(s.scratch, r.tests, i), at, 1, room)
 		if !ok || i < len(r.tests) && t == r.tests[i] {
 			continue
 		}

@@ -131,9 +131,12 @@ func (s *search) revise(l *list, change func(r *rule, at stakes) *rule) {
 // sweep trims every rule, or refines it if deep is set, and deletes those that
 // do not pay. It then brings l within the limits, and costs it.
 func (s *search) sweep(l *list, deep bool) {
+	spare := s.maxSize - l.size()
 	s.revise(l, func(r *rule, at stakes) *rule {
 		if deep && !s.budget.Stopped() {
-			r = s.refine(r, at)
+			limit := spare + r.size()
+			r = s.refine(r, at, limit)
+			spare = limit - r.size()
 		} else {
 			r, _ = s.trim(r, at)
 		}

@@ -236,7 +236,7 @@ func (s *search) mend(l *list, tries, failures int) {
 		if len(r.tests) == 0 {
 			continue
 		}
-		if r = s.refine(r, at); s.value(r, at) > 0 {
+		if r = s.refine(r, at, s.maxSize); s.value(r, at) > 0 {
 			l.rules, failed = slices.Insert(l.rules, place, r), -1
 		}
 	}

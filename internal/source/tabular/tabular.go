@@ -38,7 +38,7 @@ func Read(ctx context.Context, r *table.Reader, opts Options) (*task.Task, error
 	}
 	roles, err := findRoles(sheet, opts)
 	if err != nil {
-		return nil, err
+		return nil, append(diag.Messages(err), r.Warnings...) // the wrong header or worksheet may be the cause
 	}
 	if sheet.Rows() == 0 {
 		return nil, diag.At(file, "there are no rows below the header")

@@ -1,0 +1,59 @@
+package table
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The samples were written by pyarrow and openpyxl. Each holds the same three rows ten times over.
+func TestWorkbooksAndParquet(t *testing.T) {
+	const want = "city:category=köln||new york sum:number=1.234|-2| day:date=2024-03-21|1969-04-03| " +
+		"at:date=2024-01-02 03:04:05||2024-01-02 ok:boolean=true||false n:number=7|-1| price:number=-1.5|20.25| zip:category=01234|99999|"
+	files, _ := filepath.Glob("testdata/*.[xp]*")
+	if len(files) != 5 {
+		t.Fatal(files)
+	}
+	for _, file := range files {
+		s, _, err := Read(file, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		tb, _, err := s.Infer(Typing{})
+		if err != nil || tb.Rows != 30 {
+			t.Fatal(file, err)
+		}
+		if got := show(tb.Select([]int32{27, 28, 29})); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", file, got, want)
+		}
+	}
+	if _, err := Open("testdata/title-1904.xlsx", Options{Sheet: "Dta"}); err == nil || !strings.Contains(err.Error(), `has "Data"`) {
+		t.Error(err)
+	}
+}
+
+// FuzzBinary checks that damage gives an error that names the file, or a table.
+func FuzzBinary(f *testing.F) {
+	files, _ := filepath.Glob("testdata/*.[xp]*")
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		f.Add(data)
+		f.Add(data[:len(data)/2])
+		f.Add(append(data[:40:40], data[90:]...))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		name := "t.parquet"
+		if strings.HasPrefix(string(data), "PK") {
+			name = "t.xlsx"
+		}
+		r, err := Open(write(t, name, string(data)), Options{})
+		if err == nil {
+			defer r.Close()
+			_, err = r.Batch()
+		}
+		if err != nil && !strings.Contains(err.Error(), name) {
+			t.Error(err)
+		}
+	})
+}
