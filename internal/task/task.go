@@ -3,6 +3,7 @@
 package task
 
 import (
+	"github.com/educe-ilp/educe/internal/chance"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
@@ -11,6 +12,8 @@ import (
 // Task is one learning problem. A learner must not change it.
 type Task struct {
 	Background *prove.DB
+	// Uncertain lists the facts that have a probability. Background holds those of them that are likely.
+	Uncertain []chance.Fact
 	// Pos and Neg are atoms interned in Background, in the order given. Repeats count.
 	Pos, Neg []prove.Value
 	// Table, if not nil, holds the examples instead. There is then no Background.
