@@ -153,6 +153,15 @@ func (f *ruleFile) add(t Term, at diag.Place, syntax *Syntax) error {
 		f.Clauses = append(f.Clauses, c)
 		return err
 	}
+	for _, goal := range Conjuncts(goal) {
+		if err := f.directive(goal, at, syntax); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *ruleFile) directive(goal Term, at diag.Place, syntax *Syntax) error {
 	if done, err := syntax.Apply(goal); err != nil {
 		return diag.At(at, "%v", err)
 	} else if done || Inert(goal) {

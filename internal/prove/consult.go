@@ -1,25 +1,17 @@
 package prove
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"unsafe"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
 )
 
-// Limits on what one Loader reads.
-const (
-	maxFileBytes = 1 << 30
-	maxFiles     = 100_000
-)
+// maxFiles bounds the files that one Loader reads.
+const maxFiles = 100_000
 
 // Loader consults Prolog files into a DB, as SWI-Prolog would, except that a
 // syntax error stops it. No other goroutine may use the DB meanwhile.
@@ -76,56 +68,22 @@ func (l *Loader) Warn(at diag.Place, format string, args ...any) {
 	}
 }
 
-// ReadText returns the contents of a source file. Its errors are diag.Messages.
-func ReadText(path string) (string, error) {
-	data, err := readLimited(path)
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	if err != nil {
-		return "", diag.At(diag.Place{File: path}, "%v", err)
-	}
-	return unsafe.String(unsafe.SliceData(data), len(data)), nil
-}
-
-func readLimited(path string) ([]byte, error) {
-	tooLarge := errors.New("the file is larger than 1 GiB; split it, and consult the parts")
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	} else if info.Size() > maxFileBytes {
-		return nil, tooLarge
-	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(f, maxFileBytes+1)); err != nil {
-		return nil, err
-	} else if data.Len() > maxFileBytes {
-		return nil, tooLarge
-	}
-	return data.Bytes(), nil
-}
-
 // Consult loads the file at path.
 func (l *Loader) Consult(ctx context.Context, path string) error {
-	text, err := ReadText(path)
-	if err != nil {
-		return err
-	}
-	return l.ConsultText(ctx, path, text)
+	return l.consult(ctx, path, func() error { return l.readFile(ctx, path) })
 }
 
 // ConsultText loads text as if it were the file at path.
 func (l *Loader) ConsultText(ctx context.Context, path, text string) error {
+	return l.consult(ctx, path, func() error { return l.read(ctx, logic.NewReader(path, text), len(text)) })
+}
+
+func (l *Loader) consult(ctx context.Context, path string, read func() error) error {
 	outer := l.owner
 	defer func() { l.owner = outer }()
 	l.owner, l.loaded[resolved(path)] = path, true
 	earlier := len(l.deferred)
-	err := l.read(ctx, path, text)
+	err := read()
 	for i := earlier; err == nil && i < len(l.deferred); i++ {
 		err = l.perform(ctx, l.deferred[i].Head, l.deferred[i].Place)
 	}
@@ -144,12 +102,10 @@ func resolved(path string) string {
 	return path
 }
 
-func (l *Loader) read(ctx context.Context, path, text string) error {
-	l.open = append(l.open, path)
-	defer func() { l.open = l.open[:len(l.open)-1] }()
-	r := logic.NewReader(path, text)
+// read loads what r has left of a file of this size.
+func (l *Loader) read(ctx context.Context, r *logic.Reader, size int) error {
 	r.Syntax = &l.Syntax
-	facts := factScanner{Loader: l, reader: r, size: len(text)}
+	facts := factScanner{Loader: l, reader: r, size: size}
 	var branches branches
 	for {
 		if err := ctx.Err(); err != nil {

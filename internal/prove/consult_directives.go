@@ -160,11 +160,7 @@ func (l *Loader) include(ctx context.Context, path string, at diag.Place) error 
 	if slices.ContainsFunc(l.open, func(open string) bool { return resolved(open) == resolved(path) }) {
 		return diag.At(at, "%s includes itself", path)
 	}
-	text, err := ReadText(path)
-	if err != nil {
-		return err
-	}
-	return l.read(ctx, path, text)
+	return l.readFile(ctx, path)
 }
 
 // Neighbour finds the regular file that a term at some place names, such as 'a/b.pl' or a/b.

@@ -37,7 +37,7 @@ const (
 // scan loads plain facts, and reports whether there may be more.
 func (s *factScanner) scan() bool {
 	s.text = s.reader.Rest()
-	s.DB.foresight = s.size/max(scanBytes, s.size-len(s.text)) + 1
+	s.DB.foresight = s.size/max(scanBytes, s.size-s.unread-len(s.text)) + 1
 	defer func() { s.DB.foresight = 0 }()
 	var last factKey
 	var def *Predicate

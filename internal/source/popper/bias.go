@@ -9,11 +9,15 @@ import (
 	"github.com/educe-ilp/educe/internal/task"
 )
 
+// maxModes bounds the product of predicates, their types and their directions.
+const maxModes = 1 << 20
+
 // biasReader turns the facts that follow from a bias file into a task.Bias.
 type biasReader struct {
 	task.Bias
 	program  *asp.Program
-	asked    map[logic.Pred]bool // the declarations that we know
+	arities  map[logic.Atom][]int // of the heads and body predicates
+	asked    map[logic.Pred]bool  // the declarations that we know
 	warnings []diag.Message
 	errors   diag.List
 }
@@ -28,7 +32,7 @@ func ParseBias(file, text string) (task.Bias, []diag.Message, error) {
 	if err != nil {
 		return task.Bias{}, nil, err
 	}
-	r := biasReader{program: program, asked: map[logic.Pred]bool{}, warnings: append(unread, cyclic...)}
+	r := biasReader{program: program, arities: map[logic.Atom][]int{}, asked: map[logic.Pred]bool{}, warnings: append(unread, cyclic...)}
 	r.Heads, r.Body = r.modes("head_pred", "modeh"), r.modes("body_pred", "modeb")
 	r.MaxVars, r.MaxBody, r.MaxClauses = r.limit("max_vars"), r.limit("max_body"), r.limit("max_clauses")
 	r.Recursion, r.Invention, r.NonDatalog = r.flag("enable_recursion"), r.flag("enable_pi"), r.flag("non_datalog")
@@ -64,7 +68,12 @@ func (r *biasReader) facts(name logic.Atom, arity int) []asp.Fact {
 }
 
 // label returns a name or a type as text.
-func label(t logic.Term) string { return logic.Style{}.Format(t) }
+func label(t logic.Term) string {
+	if name, ok := t.(logic.Atom); ok {
+		return string(name)
+	}
+	return logic.Style{}.Format(t)
+}
 
 func (r *biasReader) flag(name logic.Atom) bool { return len(r.facts(name, 0)) > 0 }
 
@@ -92,6 +101,7 @@ func (r *biasReader) modes(name, oldName logic.Atom) []task.Mode {
 			continue
 		}
 		p := logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: int(arity)}
+		r.arities[p.Name] = append(r.arities[p.Name], p.Arity)
 		modes = append(modes, task.Mode{Pred: p, Args: make([]task.Arg, arity), Place: f.Place})
 	}
 	return modes
@@ -124,14 +134,14 @@ func items(t logic.Term) []logic.Term {
 func (r *biasReader) eachArgument(name logic.Atom, set func(*task.Arg, logic.Term, diag.Place)) {
 	tuples := map[logic.Pred][]asp.Fact{}
 	for _, f := range r.facts(name, 2) {
-		p, modes := logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: len(items(f.Args[1]))}, r.named(f.Args[0])
-		if len(modes) > 0 && !slices.ContainsFunc(modes, func(m task.Mode) bool { return m.Pred == p }) {
-			r.warn(f.Place, "ignoring this %s: it has %d arguments, and the predicate is %s", name, p.Arity, modes[0].Pred)
+		p := logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: len(items(f.Args[1]))}
+		if arities := r.arities[p.Name]; arities != nil && !slices.Contains(arities, p.Arity) {
+			r.warn(f.Place, "ignoring this %s: it has %d arguments, and the predicate is %s/%d", name, p.Arity, p.Name, arities[0])
 		}
 		tuples[p] = append(tuples[p], f)
 	}
 	for _, modes := range []*[]task.Mode{&r.Heads, &r.Body} {
-		var described []task.Mode
+		described := make([]task.Mode, 0, len(*modes))
 		for _, m := range *modes {
 			if tuples[m.Pred] == nil {
 				described = append(described, m)
@@ -141,7 +151,10 @@ func (r *biasReader) eachArgument(name logic.Atom, set func(*task.Arg, logic.Ter
 				for i, value := range items(f.Args[1]) {
 					set(&m.Args[i], value, f.Place)
 				}
-				described = append(described, m)
+				if described = append(described, m); len(described) > maxModes {
+					r.fail(f.Place, "the bias has more than %d ways to call a predicate", maxModes)
+					return
+				}
 			}
 		}
 		*modes = described

@@ -37,15 +37,17 @@ func Locate(dir string) Files {
 // Read loads a task. To read just a background, or examples over one, leave the other files empty.
 func Read(ctx context.Context, files Files) (*task.Task, error) {
 	t := &task.Task{Background: prove.NewDB()}
-	if files.Bias != "" {
-		text, err := prove.ReadText(files.Bias)
-		if err != nil {
-			return nil, err
-		}
-		if t.Bias, t.Warnings, err = ParseBias(files.Bias, text); err != nil {
-			return nil, err
-		}
+	type parsed struct {
+		task.Bias
+		warnings []diag.Message
+		err      error
 	}
+	done := make(chan parsed, 1)
+	go func() {
+		var p parsed
+		p.Bias, p.warnings, p.err = readBias(files.Bias)
+		done <- p
+	}()
 	loader := prove.NewLoader(t.Background)
 	if files.Background != "" {
 		if err := loader.Consult(ctx, files.Background); err != nil {
@@ -57,12 +59,31 @@ func Read(ctx context.Context, files Files) (*task.Task, error) {
 			return nil, err
 		}
 	}
-	t.Warnings = append(t.Warnings, loader.Warnings...)
-	return t, nil
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case bias := <-done:
+		if bias.err != nil {
+			return nil, bias.err
+		}
+		t.Bias, t.Warnings = bias.Bias, append(bias.warnings, loader.Warnings...)
+		return t, nil
+	}
+}
+
+func readBias(path string) (task.Bias, []diag.Message, error) {
+	if path == "" {
+		return task.Bias{}, nil, nil
+	}
+	text, err := prove.ReadText(path)
+	if err != nil {
+		return task.Bias{}, nil, err
+	}
+	return ParseBias(path, text)
 }
 
 // ReadExamples sets the examples of t from a file of pos/1 and neg/1. It keeps
-// those two and neg/1 out of the background, which may have its own.
+// those two out of the background, which may have its own.
 // Whatever else the file defines joins the background, as it does in Popper.
 func ReadExamples(ctx context.Context, loader *prove.Loader, path string, t *task.Task) (err error) {
 	pos := loader.SetAside(logic.Pred{Name: "pos", Arity: 1})

@@ -19,6 +19,9 @@ type expander struct {
 }
 
 func (p *parser) expand() []Rule {
+	if !p.expands {
+		return p.rules
+	}
 	e := expander{parser: p}
 	rules := make([]Rule, 0, len(p.rules))
 	for _, rule := range p.rules {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -38,6 +39,7 @@ type parser struct {
 	depth    int
 	vars     int // made so far
 	consts   map[logic.Atom]logic.Term
+	expands  bool // whether there is a constant, a pool or an interval
 	rules    []Rule
 	warnings []diag.Message
 }
@@ -48,7 +50,7 @@ type unsupported string
 // Parse returns the statements of text, and a warning for each that it had to leave out.
 func Parse(file, text string) (rules []Rule, warnings []diag.Message, err error) {
 	defer catch(&err)
-	p := parser{consts: map[logic.Atom]logic.Term{}}
+	p := parser{consts: map[logic.Atom]logic.Term{}, rules: make([]Rule, 0, strings.Count(text, ".\n"))}
 	p.scanner = scanner{strings.TrimPrefix(text, "\uFEFF"), diag.Place{File: file, Line: 1, Column: 1}}
 	for p.advance(); p.token.kind != eofToken; {
 		p.statement()
@@ -134,7 +136,7 @@ func (p *parser) statement() {
 	case p.accept("#const"):
 		name := p.advance().text
 		p.expect("=", "=")
-		p.consts[logic.Atom(name)] = p.term()
+		p.consts[logic.Atom(name)], p.expands = p.term(), true
 		p.expect(".", "a full stop")
 		return
 	case p.is(":~"):
@@ -179,7 +181,10 @@ func atom(t logic.Term, at diag.Place) logic.Term {
 	return t
 }
 
-func isName(name logic.Atom) bool { return name != "" && inWord([]rune(name)[0]) }
+func isName(name logic.Atom) bool {
+	first, _ := utf8.DecodeRuneInString(string(name))
+	return inWord(first)
+}
 
 func (p *parser) literals(separators ...string) []logic.Term {
 	body := p.literal()
@@ -281,6 +286,7 @@ func (p *parser) binding() int {
 	}
 	switch p.token.text {
 	case "..":
+		p.expands = true
 		return 1
 	case "+", "-":
 		return 2
@@ -312,6 +318,8 @@ func (p *parser) operation(least int) logic.Term {
 func (p *parser) primary() logic.Term {
 	p.descend()
 	switch t := p.token; {
+	case t.kind == numberToken && len(t.text) == 1:
+		return logic.Int(p.advance().text[0] - '0')
 	case t.kind == numberToken || t.kind == quotedToken:
 		value, err := logic.ParseTerm(p.advance().text)
 		if err != nil {
@@ -378,6 +386,7 @@ func (p *parser) bracketed(name logic.Atom) logic.Term {
 	if len(choices) == 1 {
 		return choices[0]
 	}
+	p.expands = true
 	return logic.New(pool, choices...)
 }
 

@@ -123,6 +123,10 @@ func (p *Program) reach(top, from *relation) {
 func (p *Program) compileInto(s *stratum, r *relation) (warnings []diag.Message) {
 rules:
 	for _, rule := range r.rules {
+		if r.slot < 0 && len(s.rules) == 0 && len(rule.Body) == 0 && isValue(rule.Head) {
+			p.fixed.conclude(r, p.Intern(logic.New(Tuple, logic.Args(rule.Head)...)), rule.Place)
+			continue
+		}
 		for _, use := range Uses(rule.Body) {
 			cyclic := p.relation(use.Pred).below[r]
 			if cyclic && (use.Negated || use.Counted) {
@@ -134,6 +138,12 @@ rules:
 		s.rules = append(s.rules, p.compile(rule))
 	}
 	return warnings
+}
+
+// isValue reports whether t needs no evaluating.
+func isValue(t logic.Term) bool {
+	_, isVar := t.(logic.Var)
+	return !isVar && !IsArithmetic(t) && !slices.ContainsFunc(logic.Args(t), func(arg logic.Term) bool { return !isValue(arg) })
 }
 
 // Use is one atom of a body.
