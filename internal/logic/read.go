@@ -27,17 +27,19 @@ type Reader struct {
 	longQuote int
 	comment   func(offset int, line string) // if set, sees each line comment
 
+	start   diag.Place
 	place   diag.Place // of the offset placeAt, from which the next place is counted
 	placeAt int
 }
 
 // NewReader returns a reader of text. Its messages name file.
 func NewReader(file, text string) *Reader {
-	return &Reader{
-		Syntax: &Syntax{},
-		text:   strings.TrimPrefix(text, "\uFEFF"),
-		place:  diag.Place{File: file, Line: 1, Column: 1},
-	}
+	return NewReaderAt(diag.Place{File: file, Line: 1, Column: 1}, text)
+}
+
+// NewReaderAt returns a reader of text that starts at some place within a file.
+func NewReaderAt(start diag.Place, text string) *Reader {
+	return &Reader{Syntax: &Syntax{}, text: strings.TrimPrefix(text, "\uFEFF"), start: start, place: start}
 }
 
 // Rest returns the text after the last term read.
@@ -52,7 +54,7 @@ func (r *Reader) Place() diag.Place { return r.placeOf(r.pos) }
 // placeOf takes time in proportion to the distance from the last offset asked for.
 func (r *Reader) placeOf(offset int) diag.Place {
 	if offset < r.placeAt {
-		r.placeAt, r.place.Line, r.place.Column = 0, 1, 1
+		r.placeAt, r.place = 0, r.start
 	}
 	passed := r.text[r.placeAt:offset]
 	if i := strings.LastIndexByte(passed, '\n'); i >= 0 {
@@ -79,7 +81,8 @@ func (r *Reader) next(stopOptional bool) (t Term, at diag.Place, err error) {
 		}
 	}()
 	r.depth, r.longQuote = 0, -1
-	r.advance()
+	r.token = r.scan()
+	r.last = token{start: r.token.start, end: r.token.start}
 	at = r.placeOf(r.token.start)
 	if r.token.kind == eofToken {
 		return nil, at, io.EOF

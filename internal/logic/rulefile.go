@@ -131,9 +131,8 @@ func (f *ruleFile) readComment(line string, at diag.Place) error {
 	if !isNote && !isLibrary {
 		return nil
 	}
-	r := NewReader(at.File, text)
-	r.place.Line, r.place.Column = at.Line, at.Column+len(line)-len(text)
-	t, err := r.Only()
+	at.Column += len(line) - len(text)
+	t, err := NewReaderAt(at, text).Only()
 	if err != nil {
 		return err
 	}

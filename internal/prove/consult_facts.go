@@ -17,7 +17,8 @@ type factScanner struct {
 	*Loader
 	reader *logic.Reader
 	size   int     // of the whole file
-	text   string  // what was left of it when the scan began
+	unread int     // its bytes beyond the reader's text
+	text   string  // what the reader had left when the scan began
 	stack  []Value // the arguments read so far, of every open bracket
 
 	// Neighbouring facts mostly share their names, so the last at each depth is kept.
@@ -89,7 +90,8 @@ func (s *factScanner) fact(i int) (name Value, end int) {
 func (s *factScanner) name(text string, depth int) Value {
 	last := &s.names[depth]
 	if last.text != text || last.value == Unbound {
-		last.text, last.value = text, s.DB.Atom(text)
+		last.value = s.DB.Atom(text)
+		last.text = s.DB.Text(last.value) // text may be in a buffer that is used again
 	}
 	return last.value
 }

@@ -28,7 +28,7 @@ func derived(text string) string {
 	return strings.Join(atoms, " ")
 }
 
-// Each program's atoms are those that clingo 5.8 gives, but for the trailing comma of a short tuple.
+// Each program's atoms are those that clingo 5.8 gives, but for quotes and the trailing comma of a short tuple.
 var programs = []struct{ text, want string }{
 	{"out(a;b). out((a,)). out((a)). out((a,b,)). %* out(c).\n *% out(f(1;2)).", "(a) (a,b) a b f(1) f(2)"},
 	{"#const n=3. out(1..n). out(n*2+1). out(-7/2). out(7\\4+10). out(2**3**2). out(|-9|). out(1/0).", "-3 1 13 2 3 512 7 9"},
