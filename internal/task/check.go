@@ -150,6 +150,9 @@ func (c *checker) checkTargets() {
 	}
 }
 
+// hasMetarules reports whether this is a Metagol task, whose examples may hold variables or be unsatisfiable on purpose.
+func (c *checker) hasMetarules() bool { return len(c.Bias.Meta.Metarules) > 0 }
+
 func (c *checker) checkContradictions() {
 	unopposed := bitset.New(c.Background.Len())
 	for _, example := range c.Pos {
@@ -165,7 +168,7 @@ func (c *checker) checkContradictions() {
 	if len(both) == 0 {
 		return
 	}
-	if unopposed.Count() == 0 {
+	if unopposed.Count() == 0 && !c.hasMetarules() {
 		c.fail(c.placeOf(both[0]), "every positive example, such as %s, is also a negative one", c.text(both[0]))
 		return
 	}
@@ -175,7 +178,7 @@ func (c *checker) checkContradictions() {
 // checkVariables finds names that were meant as constants, but start with a capital.
 func (c *checker) checkVariables() {
 	for _, examples := range [][]prove.Value{c.Pos, c.Neg} {
-		if i := slices.IndexFunc(examples, func(v prove.Value) bool { return !c.Background.Ground(v) }); i >= 0 {
+		if i := slices.IndexFunc(examples, func(v prove.Value) bool { return !c.Background.Ground(v) }); i >= 0 && !c.hasMetarules() {
 			c.warn(diag.Place{File: c.ExamplesFile}, "the example %s holds a variable; a name that starts with a capital needs quotes", c.text(examples[i]))
 			break
 		}
