@@ -24,8 +24,6 @@ func bigNumber(n *big.Int) number {
 	return number{big: n}
 }
 
-func (n number) isSmall() bool { return !n.isFloat && n.big == nil }
-
 func (n number) asFloat() float64 {
 	switch {
 	case n.isFloat:

@@ -87,7 +87,7 @@ func (m *Machine) integer(c cell) int {
 
 // unwind takes m.ball to the innermost running catch/3 that matches it.
 func (m *Machine) unwind() bool {
-	running := m.frame
+	ball, running := m.load(m.ball), m.frame
 	for n := len(m.choices) - 1; n > m.bottom; n-- {
 		c := &m.choices[n]
 		if c.kind != catchChoice {
@@ -96,14 +96,11 @@ func (m *Machine) unwind() bool {
 		for running > c.frame {
 			running = m.frames[running].parent
 		}
-		if running != c.frame {
-			continue // its goal has exited
-		}
-		args := m.restore(n)
-		if ball := m.load(m.ball); m.unifiable(args[0], ball) {
-			m.unify(args[0], ball)
+		// One whose goal has exited is not running. As in SWI-Prolog, a catcher is tried before bindings are undone.
+		if running == c.frame && m.unifiable(m.saved[c.saved], ball) {
+			args := m.restore(n)
 			m.next, m.frame = m.frames[running].next, m.frames[running].parent
-			return m.callGoal(args[1], nil)
+			return m.unify(args[0], m.load(m.ball)) && m.callGoal(args[1], nil)
 		}
 	}
 	m.record(m.ball)

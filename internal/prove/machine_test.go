@@ -64,13 +64,15 @@ func TestYieldMayCallTheMachine(t *testing.T) {
 }
 
 func TestEndlessGoalsAreUndecided(t *testing.T) {
-	db := background(t, "loop :- loop. left(X) :- left(X), true. left(a). grow(X) :- grow(f(X, X)).")
+	db := background(t, "loop :- loop. left(X) :- left(X), true. left(a). grow(X) :- grow(f(X, X)).\n"+
+		"double(A) :- atom_concat(A, A, B), double(B).\n:- table count/1.\ncount(N) :- M is N+1, count(M).")
 	for _, goal := range []string{
 		"loop", `\+ loop`, "catch(loop, _, true)", "left(_)", "grow(a)", "findall(X, between(1, inf, X), _)",
 		"length(_, N), N < 0", "length(_, 10000000000)", "functor(_, f, 10000000000)", "repeat, fail",
 		"_ is 2**(10**9)", "_ is 1 << (1 << 70)", "_ is 7^7^7^7", "numlist(1, 100000000, _)",
 		"X = f(X), Y = f(Y), X = Y", "X = f(X, a), Y = f(Y, a), X == Y", "X = [a|X], length(X, _)", "X = X+1, _ is X",
 		"X = call(X), X", "X = (X, true), X", "X = m:X, X", "X = f(X), copy_term(X, _)", "X = f(X), throw(X)",
+		"double(a)", "repeat, assertz(f(1)), fail", `format(atom(_), "~*c", [100000000000, 97])`, "count(0)",
 	} {
 		if got := proveText(t, NewMachine(db, 200_000), goal); got != Undecided {
 			t.Errorf("%s: got %v", goal, got)
@@ -104,6 +106,41 @@ size(L) :- sum_list(L, _).`)
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestOpenConstraintsAreUndecided(t *testing.T) {
+	db := background(t, `:- use_module(library(clpfd)).
+never :- X #> 3, X #< 2.
+negated :- \+ never.
+committed :- ( X #> 3, X #< 2 -> true ; true ).
+collected :- findall(a, never, _).
+other(X) :- dif(X, a).`)
+	m := NewMachine(db, 1000)
+	for _, goal := range []string{"never", "negated", "committed", "collected"} {
+		if got := proveText(t, m, goal); got != Undecided || m.LastError() == nil || !m.LastError().Instantiation {
+			t.Errorf("%s: got %v, error %v", goal, got, m.LastError())
+		}
+	}
+	if proveText(t, m, "other(_)") != True {
+		t.Error("a waiting dif/2 can always be met")
+	}
+	if m.Answers(db.Atom("other"), []Value{Unbound}, func([]Value) bool { return false }) != Undecided {
+		t.Error("an answer lost its constraint")
+	}
+}
+
+func TestStateEndsWithTheProof(t *testing.T) {
+	m := NewMachine(background(t, "p(1)."), 1000)
+	var draws []string
+	for range 2 {
+		m.Solve(goalTerm(t, `retractall(q(0)), \+ q(_), assertz(q(1)), flag(n, 0, 1), random(_)`), func(answer logic.Term) bool {
+			draws = append(draws, logic.Format(answer))
+			return false
+		})
+	}
+	if len(draws) != 2 || draws[0] != draws[1] {
+		t.Errorf("got %q, errors %v", draws, m.Errors())
 	}
 }
 

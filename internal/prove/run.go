@@ -338,9 +338,7 @@ func (m *Machine) push(kind choiceKind, args []cell) *choicePoint {
 	c := &m.choices[n]
 	c.kind, c.frame, c.frames, c.next, c.delayed = kind, m.frame, m.keepFrames, m.next, m.delayed
 	c.saved, c.heap, c.trail = int32(len(m.saved)), int32(len(m.heap)), int32(len(m.trail))
-	for _, arg := range args {
-		m.saved = append(m.saved, arg)
-	}
+	m.saved = append(m.saved, args...)
 	return c
 }
 
@@ -369,9 +367,7 @@ func (m *Machine) restore(n int) []cell {
 		saved = m.saved[c.saved:m.choices[n+1].saved]
 	}
 	args := m.registers(len(saved))
-	for i := range args {
-		args[i] = saved[i]
-	}
+	copy(args, saved)
 	m.dropChoices(n)
 	return args
 }

@@ -146,7 +146,7 @@ func (p *programMaker) tabled(name string) {
 func TestRandomProgramsAgreeWithSWIProlog(t *testing.T) {
 	p := programMaker{Rand: rand.New(rand.NewPCG(1, 2))}
 	p.text.WriteString("same(X, X).\ndiffer(X, Y) :- X \\= Y.\nbound(X) :- atomic(X).\n")
-	for i := range 120 {
+	for i := range 150 {
 		p.control(fmt.Sprint("c", i))
 		p.tabled(fmt.Sprint("t", i))
 	}

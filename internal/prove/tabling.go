@@ -1,10 +1,13 @@
 package prove
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Tabling is by variants, and linear: a call that meets a variant of itself
 // reads the answers found so far, and the oldest call of such a loop runs again
-// until a round adds nothing (Zhou, Sato and Shen, 2008). Loops are found as
+// until no reader misses an answer (Zhou, Sato and Shen, 2008). Loops are found as
 // Tarjan finds strongly connected components. The control is '$tabled'/1 in the
 // library. Tables last for one proof, so its steps do not depend on earlier proofs.
 type tabling struct {
@@ -27,7 +30,7 @@ type answerTable struct {
 	isOpen   bool
 	index    int // in tabling.open
 	low      int // the least index that this round has read from
-	before   int // how many answers all tables had when this round began
+	ranOutAt int // the fewest answers that a reader has run out at in this round
 	choice   int // the choice point that ends the round
 }
 
@@ -43,7 +46,7 @@ func tablingBuiltin(indicator string) builtin {
 	case "$round/1":
 		return func(m *Machine, a []cell) bool {
 			t := m.state.tables[a[0].int()]
-			t.low, t.before, t.choice = math.MaxInt, len(m.state.known), len(m.choices)
+			t.low, t.ranOutAt, t.choice = math.MaxInt, math.MaxInt, len(m.choices)
 			return true
 		}
 	case "$add_last_answer/2":
@@ -69,7 +72,11 @@ func tablingBuiltin(indicator string) builtin {
 	case "$answer/4":
 		return func(m *Machine, a []cell) bool {
 			t, i := m.state.tables[a[0].int()], int(a[1].int())
-			return i < len(t.answers) && m.unify(a[2], m.load(t.answers[i])) && m.unify(a[3], truth(t.complete && i+1 == len(t.answers)))
+			if i == len(t.answers) {
+				t.ranOutAt = min(t.ranOutAt, i)
+				return false
+			}
+			return m.unify(a[2], m.load(t.answers[i])) && m.unify(a[3], truth(t.complete && i+1 == len(t.answers)))
 		}
 	}
 	return nil
@@ -111,12 +118,15 @@ func (m *Machine) findTable(a []cell) bool {
 func (s *tabling) endRound() bool {
 	t := s.running[len(s.running)-1]
 	t.complete = t.ground && len(t.answers) > 0
-	switch stable := t.low > t.index || len(s.known) == t.before; {
+	missed := func(t *answerTable) bool { return t.ranOutAt < len(t.answers) }
+	switch {
 	case t.low < t.index:
 		caller := s.running[len(s.running)-2]
 		caller.low = min(caller.low, t.low)
-	case stable || t.complete:
-		s.close(t.index, stable)
+	case !slices.ContainsFunc(s.open[t.index:], missed):
+		s.close(t.index, true)
+	case t.complete:
+		s.close(t.index, false)
 	default:
 		s.close(t.index+1, false)
 		return false

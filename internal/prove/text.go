@@ -18,8 +18,10 @@ func conversion(first, second textMaker) builtin {
 		if !a[0].isVar() {
 			return m.unify(a[1], second(m, m.text(a[0])))
 		}
-		c := first(m, m.listText(a[1]))
-		return c != noCell && m.unify(a[0], c)
+		if a[1].isAtomic() && a[1] != nilCell && m.kind(a[1]) != StringKind && second(m, "") == nilCell {
+			m.typeError("list", a[1])
+		}
+		return m.unify(a[0], first(m, m.listText(a[1])))
 	}
 }
 
@@ -72,9 +74,9 @@ func textBuiltin(indicator string) builtin {
 	case "atom_length/2", "string_length/2":
 		return func(m *Machine, a []cell) bool {
 			if a[0].isCompound() && indicator == "atom_length/2" {
-				m.typeError("atom", a[0])
+				m.typeError("text", a[0])
 			}
-			n := utf8.RuneCountInString(m.text(a[0]))
+			n := utf8.RuneCountInString(m.listText(a[0]))
 			return a[1].isVar() && m.unify(a[1], intCell(n)) || m.integer(a[1]) == n
 		}
 	case "char_code/2":

@@ -15,8 +15,6 @@ call_with_time_limit(_, G) :- call(G), !.
 
 apply(G, Args) :- Call =.. [call, G|Args], call(Call).
 
-'^'(_, G) :- call(G).
-
 repeat :- true.
 repeat :- repeat.
 

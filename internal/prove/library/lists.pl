@@ -76,15 +76,18 @@ flatten(L, Flat) :- '$flatten'(L, F, []), Flat = F.
 delete([], _, []).
 delete([H|T], X, R) :- ( H \= X -> R = [H|Rest] ; R = Rest ), delete(T, X, Rest).
 
-subtract([], _, R) :- !, R = [].
+subtract(L, _, _) :- var(L), instantiation_error(L).
+subtract([], _, []).
 subtract([H|T], L, R) :- ( memberchk(H, L) -> R = Rest ; R = [H|Rest] ), subtract(T, L, Rest).
 
-intersection([], _, R) :- !, R = [].
+intersection(L, _, _) :- var(L), instantiation_error(L).
+intersection([], _, []).
 intersection([H|T], L, R) :- ( memberchk(H, L) -> R = [H|Rest] ; R = Rest ), intersection(T, L, Rest).
 
 union(Xs, Ys, Zs) :- subtract(Xs, Ys, New), append(New, Ys, Zs).
 
-subset([], _) :- !.
+subset(L, _) :- var(L), instantiation_error(L).
+subset([], _).
 subset([H|T], L) :- memberchk(H, L), subset(T, L).
 
 is_set(L) :- is_list(L), sort(L, Set), same_length(L, Set).
