@@ -1,6 +1,7 @@
 package educe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,8 +94,9 @@ func (k kind) run(ctx context.Context, t *Task, opts Options) (*Result, error) {
 	}
 	work := fit.Options{
 		Cost: opts.Cost, Strict: opts.Strict, Seed: opts.Seed, Threads: opts.Threads, MaxSteps: opts.MaxSteps,
-		Budget: fit.NewBudget(learning, effort),
+		Budget: fit.NewBudget(learning, effort), Memory: opts.Memory, Alternatives: opts.Alternatives,
 	}
+	opts.Memory = cmp.Or(opts.Memory, DefaultMemory)
 	defer watch(&work, opts, stop)()
 	r, err := k.learn(scoring, t, opts, work)
 	if err != nil {

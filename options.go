@@ -24,6 +24,9 @@ const (
 // DefaultMaxSteps is the steps after which a proof is undecided, unless Options say otherwise.
 const DefaultMaxSteps = 1_000_000
 
+// DefaultMemory is the cap on the live heap, unless Options say otherwise.
+const DefaultMemory = 4 << 30
+
 // Options steer learning and proving. The zero value is the default for each.
 type Options struct {
 	// Method is one of Methods. Left empty, or as "auto", it is chosen from the task.
@@ -39,6 +42,8 @@ type Options struct {
 	Curriculum []string
 	// Prefer chooses among the programs that fit: Smallest or Cheapest. Left empty, the task chooses.
 	Prefer string
+	// Alternatives asks the search for so many other programs that fit as well. They are among the result's Figures.
+	Alternatives int
 	// Folds, if not zero, also cross-validates over that many stratified folds.
 	Folds int
 	// Rules steer the learning of rules from a table.
@@ -46,7 +51,8 @@ type Options struct {
 
 	// Deadline, if set, replaces the fixed amount of work: Learn may go on until then.
 	Deadline time.Time
-	// Memory, if set, stops learning when the process's live heap nears that many bytes.
+	// Memory stops learning when the process's live heap nears that many bytes. Left at
+	// zero it is DefaultMemory, and the search for a Prolog program keeps to about 400 MB.
 	Memory int64
 	// MaxSteps bounds one proof.
 	MaxSteps int64

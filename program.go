@@ -14,6 +14,7 @@ import (
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/score"
+	"github.com/educe-ilp/educe/internal/task"
 )
 
 // PrologKind is the Kind of a logic program that runs beside a task's background.
@@ -40,18 +41,23 @@ func programKind() kind {
 
 func (program) kind() string { return PrologKind }
 
+// bound returns a copy of t with the limits that o sets.
+func (o Options) bound(t *task.Task) *task.Task {
+	bounded := *t
+	bounded.Bias.MaxVars, bounded.Bias.MaxBody = cmp.Or(o.MaxVars, t.Bias.MaxVars), cmp.Or(o.MaxBody, t.Bias.MaxBody)
+	return &bounded
+}
+
 func learnProgram(ctx context.Context, t *Task, opts Options, work fit.Options) (*Result, error) {
-	bounded := *t.task
-	bounded.Bias.MaxVars = cmp.Or(opts.MaxVars, bounded.Bias.MaxVars)
-	bounded.Bias.MaxBody = cmp.Or(opts.MaxBody, bounded.Bias.MaxBody)
-	if err := opts.steer(&bounded); err != nil {
+	bounded := opts.bound(t.task)
+	if err := opts.steer(bounded); err != nil {
 		return nil, err
 	}
 	var err error
 	if work.Library, err = libraryOf(opts.Library); err != nil {
 		return nil, err
 	}
-	found, err := learn.Learn(ctx, &bounded, opts.Method, work)
+	found, err := learn.Learn(ctx, bounded, opts.Method, work)
 	if err != nil {
 		return nil, err
 	}

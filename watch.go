@@ -28,9 +28,6 @@ const (
 
 // watch reports progress and enforces the memory cap, until the function that it returns is called.
 func watch(work *fit.Options, opts Options, stop func(cause error)) (end func()) {
-	if opts.Progress == nil && opts.Memory == 0 {
-		return func() {}
-	}
 	var best atomic.Pointer[fit.Result]
 	if opts.Progress != nil {
 		work.Progress = func(r fit.Result) { best.Store(&r) }
@@ -48,7 +45,7 @@ func watch(work *fit.Options, opts Options, stop func(cause error)) (end func())
 			case <-ticker.C:
 			}
 			// The rest of the cap is room for garbage, and for a table that doubles.
-			if opts.Memory > 0 && liveHeap() > opts.Memory/3*2 {
+			if liveHeap() > opts.Memory/3*2 {
 				stop(errMemory)
 			}
 			if opts.Progress != nil && time.Since(shown) >= progressInterval {

@@ -14,8 +14,6 @@ import (
 	"github.com/educe-ilp/educe/internal/safefile"
 )
 
-const defaultMemory = 4 << 30
-
 // learning is one run of the learn command.
 type learning struct {
 	*app
@@ -25,6 +23,7 @@ type learning struct {
 	exact, noisy bool
 	timeout      time.Duration
 	folds        int
+	showBias     bool
 }
 
 func learnCommand(a *app) *cobra.Command {
@@ -51,6 +50,7 @@ gives the same rules on any machine. Ctrl-C stops it and prints the best rules s
 	durationFlag(flags, &l.timeout, "timeout", "work until this `TIME` is up, loading included; a bare number is seconds")
 	sizeFlag(flags, &a.options.Memory, "memory", "stop with the best so far on nearing this `SIZE` (default 4GB)")
 	positiveFlag(flags, &l.folds, "folds", "also cross-validate over `K` stratified folds")
+	flags.BoolVar(&l.showBias, "show-bias", false, "print the bias of a Prolog task, with all that is inferred, and do not learn")
 	stepsFlag(cmd, a)
 	l.load = l.features.sourceFlags(cmd)
 	l.features.declare(cmd, func(f feature) {
@@ -74,6 +74,9 @@ func (l *learning) run(ctx context.Context, source string) error {
 	} else if err != nil {
 		return err
 	}
+	if l.showBias {
+		return l.printBias(ctx, task)
+	}
 	if l.output != "" {
 		if err := safefile.Check(l.output, task.Files()); err != nil {
 			return err
@@ -87,6 +90,17 @@ func (l *learning) run(ctx context.Context, source string) error {
 		return err
 	}
 	return l.finish(task, result)
+}
+
+func (l *learning) printBias(ctx context.Context, task *educe.Task) error {
+	bias, err := task.Bias(ctx, l.options)
+	if err != nil {
+		return err
+	}
+	out := newReport()
+	out.set("bias", bias)
+	out.line("%s", strings.TrimSuffix(bias, "\n"))
+	return l.print(out)
 }
 
 // settle turns the flags into options.
@@ -103,8 +117,7 @@ func (l *learning) settle() error {
 		l.options.Deadline = l.started.Add(l.timeout)
 	}
 	l.load.Seed, l.load.Threads = l.options.Seed, l.options.Threads
-	l.options.Memory = cmp.Or(l.options.Memory, defaultMemory)
-	debug.SetMemoryLimit(l.options.Memory)
+	debug.SetMemoryLimit(cmp.Or(l.options.Memory, educe.DefaultMemory))
 	return nil
 }
 
@@ -160,7 +173,9 @@ func (l *learning) commonFields(r *educe.Result) *report {
 	out.set("seconds", time.Since(l.started).Round(time.Microsecond).Seconds())
 	out.set("train", r.Train)
 	for _, figure := range r.Figures {
-		out.set(figure.Key, figure.Value)
+		if figure.Key != "" {
+			out.set(figure.Key, figure.Value)
+		}
 	}
 	out.warn(r.Warnings...)
 	return out

@@ -29,6 +29,7 @@ func prologFeature() feature {
 			flags.BoolVar(&o.Strict, "strict", false, "search just the space that Popper would, by default with --exact")
 			positiveFlag(flags, &o.MaxVars, "max-vars", "at most `N` variables in a clause")
 			positiveFlag(flags, &o.MaxBody, "max-body", "at most `N` literals in a clause's body")
+			positiveFlag(flags, &o.Alternatives, "alternatives", "also show up to `N` other programs that fit as well, and what to label next")
 		},
 		applyFlags: func(flags *pflag.FlagSet) {
 			flags.StringVar(&query, "query", "", "print the answers to this Prolog `GOAL`")

@@ -62,9 +62,10 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 	if err != nil {
 		return Result{}, err
 	}
+	opts.Spell = func(p logic.Program) logic.Program { return t.SpellOut(nameVariables(p, t.Bias)) }
 	if report := opts.Progress; report != nil {
 		opts.Progress = func(r fit.Result) {
-			r.Program = t.SpellOut(nameVariables(r.Program, t.Bias))
+			r.Program = opts.Spell(r.Program)
 			report(r)
 		}
 	}
@@ -73,7 +74,7 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 		return Result{}, err
 	}
 	r := Result{Result: found, Method: m.name}
-	r.Program = t.SpellOut(nameVariables(r.Program, t.Bias))
+	r.Program = opts.Spell(r.Program)
 	if len(r.Program.Clauses) == 0 {
 		r.Status = fit.None
 	}

@@ -120,6 +120,8 @@ func (db *DB) With(program logic.Program) *DB {
 			fresh := &Predicate{Pred: p, Place: def.Place, Tabled: def.Tabled, Dynamic: def.Dynamic}
 			if keep || def.Dynamic {
 				fresh.Clauses = slices.Clip(db.ClausesOf(def))
+			} else {
+				fresh.Facts = NewRelation(p.Arity)
 			}
 			def, both.byName[p] = fresh, fresh
 		}

@@ -18,6 +18,8 @@ type Answers struct {
 	Partial bool
 	// Errored means that an error ended the call, after the answers given.
 	Errored bool
+	// Unready means that it was an instantiation error.
+	Unready bool
 	// Open means that some answer holds a variable.
 	Open bool
 }
@@ -121,6 +123,7 @@ func (c *Caller) run(name Value, args []Value) *Answers {
 	})
 	found.Partial = outcome == Undecided || found.Count == MaxAnswers
 	found.Errored = c.Machine.LastError() != nil
+	found.Unready = found.Errored && c.Machine.LastError().Instantiation
 	if found.Count == 0 && !found.Partial && !found.Errored {
 		return &c.memo.none
 	}

@@ -16,7 +16,17 @@ const closedWorldSize = 50_000
 // the constants seen at each argument's type. Where those are too many it takes
 // a sample, half of which differ from a positive in one argument, and warns.
 func (t *Task) CloseWorld(seed uint64) {
-	w := world{Task: t, listed: map[prove.Value]bool{}, random: rand.New(rand.NewPCG(seed, 0))}
+	w := t.unlisted(closedWorldSize, true, seed)
+	t.Neg, t.Warnings = append(t.Neg, w.found...), append(t.Warnings, w.warnings...)
+}
+
+// Unlisted returns the atoms that CloseWorld would make negative, or an even sample of about limit for each target.
+func (t *Task) Unlisted(limit int, seed uint64) []prove.Value {
+	return t.unlisted(limit, false, seed).found
+}
+
+func (t *Task) unlisted(limit int, near bool, seed uint64) *world {
+	w := &world{Task: t, limit: limit, near: near, listed: map[prove.Value]bool{}, random: rand.New(rand.NewPCG(seed, 0))}
 	var targets []logic.Pred
 	positives := map[logic.Pred][]prove.Value{}
 	for _, e := range t.Pos {
@@ -32,6 +42,7 @@ func (t *Task) CloseWorld(seed uint64) {
 	for _, p := range targets {
 		w.close(p, positives[p])
 	}
+	return w
 }
 
 type world struct {
@@ -39,6 +50,10 @@ type world struct {
 	examples []prove.Value // as the user gave them
 	listed   map[prove.Value]bool
 	random   *rand.Rand
+	limit    int
+	near     bool // half of a sample differs from a positive in one argument
+	found    []prove.Value
+	warnings []diag.Message
 }
 
 func (w *world) close(target logic.Pred, positives []prove.Value) {
@@ -49,7 +64,7 @@ func (w *world) close(target logic.Pred, positives []prove.Value) {
 		atoms *= float64(len(domains[i]))
 	}
 	name, args := w.Background.Atom(string(target.Name)), make([]prove.Value, target.Arity)
-	limit, before := max(closedWorldSize, len(positives)), len(w.Neg)
+	limit, before := max(w.limit, len(positives)), len(w.found)
 	if atoms <= float64(limit+len(positives)) {
 		for n := range int(atoms) {
 			for i, domain := range slices.Backward(domains) {
@@ -59,24 +74,24 @@ func (w *world) close(target logic.Pred, positives []prove.Value) {
 		}
 		return
 	}
-	for try := 0; len(w.Neg)-before < limit && try < 8*limit; try++ {
+	for try := 0; len(w.found)-before < limit && try < 8*limit; try++ {
 		_, near := w.Background.Split(positives[w.random.IntN(len(positives))])
 		changed := w.random.IntN(len(args))
 		for i, domain := range domains {
-			if args[i] = near[i]; i == changed || try%2 == 0 {
+			if args[i] = near[i]; i == changed || try%2 == 0 || !w.near {
 				args[i] = domain[w.random.IntN(len(domain))]
 			}
 		}
 		w.add(w.Background.Compound(name, args...))
 	}
-	w.Warnings = append(w.Warnings, diag.At(diag.Place{},
-		"the closed world of %s has %.0f atoms; its negatives are a sample of %d", target, atoms, len(w.Neg)-before))
+	w.warnings = append(w.warnings, diag.At(diag.Place{},
+		"the closed world of %s has %.0f atoms; its negatives are a sample of %d", target, atoms, len(w.found)-before))
 }
 
 func (w *world) add(atom prove.Value) {
 	if !w.listed[atom] && w.Background.Ground(atom) {
 		w.listed[atom] = true
-		w.Neg = append(w.Neg, atom)
+		w.found = append(w.found, atom)
 	}
 }
 

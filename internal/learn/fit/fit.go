@@ -30,6 +30,12 @@ type Options struct {
 	Threads  int   // at least 1; the result does not depend on it
 	MaxSteps int64 // for one proof
 	Budget   *Budget
+	// Memory is the cap on the whole process, if the user set one.
+	Memory int64
+	// Alternatives asks for so many other programs that fit as well.
+	Alternatives int
+	// Spell gives a program the form in which the user will see it, for a learner that quotes one in a message.
+	Spell func(logic.Program) logic.Program
 	// Library is earlier programs that a learner may call, and then copies into its program's Library.
 	Library logic.Program
 	// Progress, if not nil, is told of each better program, from one goroutine at a time.
@@ -60,7 +66,7 @@ type Result struct {
 
 // Figure is a measure that only some methods give.
 type Figure struct {
-	Key   string // its field in JSON
+	Key   string // its field in JSON, or "" if it is text only
 	Value any
 	Text  string // a line that states it, or "" if it is for JSON only
 }

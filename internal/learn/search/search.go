@@ -1,46 +1,154 @@
 // Package search learns the cheapest program that a bias allows.
+//
+// It completes the bias, and widens it by stages while nothing fits (stage.go).
+// Each stage is searched for an exact fit and, where noise is allowed, for a
+// shorter program with exceptions (attempt.go). The searches take turns
+// (schedule.go), and one judge ranks all that they find (judge.go).
 package search
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
-	"github.com/educe-ilp/educe/internal/learn/search/flat"
+	"github.com/educe-ilp/educe/internal/learn/infer"
 	"github.com/educe-ilp/educe/internal/learn/space"
+	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
-// Learn searches for the cheapest program for each target of t.
+// learner is one run of the search.
+type learner struct {
+	// Survey is the task with its bias completed. Where it had no negatives, random atoms may stand in for them.
+	*infer.Survey
+	opts  fit.Options
+	memo  *prove.Memo
+	judge judge
+
+	stages   []*stage
+	attempts []*attempt
+	best     candidate
+	// runnersUp are the latest programs that were the best for a while.
+	runnersUp []candidate
+	// improvedAt is the work done when the best program last became clearly better.
+	improvedAt int64
+	unlisted   []prove.Value // see unlabelled
+}
+
+// candidate is a program and how it does.
+type candidate struct {
+	tally
+	program logic.Program
+	// rules has the body of each clause if the program is flat.
+	rules []rule
+	from  *attempt // nil for the empty program
+	sharp bool     // its thresholds have been moved to the best cuts
+}
+
+// rule is a clause in the terms of its space.
+type rule struct {
+	*space.Space
+	body space.Body
+}
+
+// Learn returns the cheapest program that it finds for the targets of t.
 func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
-	memo := prove.NewMemo(opts.Budget.Context(), t.Background, opts.MaxSteps)
-	result := fit.Result{Status: fit.Optimal}
-	for i, head := range t.Bias.Heads {
-		sp := space.New(t.Background, t.Bias, head)
-		of := func(atoms []prove.Value) (own []prove.Value) {
-			name := t.Background.Atom(string(head.Name))
-			for _, atom := range atoms {
-				if n, args := t.Background.Split(atom); n == name && len(args) == head.Arity {
-					own = append(own, atom)
-				}
-			}
-			return own
-		}
-		p := flat.Problem{Space: sp, Memo: memo, Pos: of(t.Pos), Neg: of(t.Neg), Literal: 1, Threads: opts.Threads, Seed: opts.Seed, Memory: 300 << 20}
-		if opts.Cost == fit.Noisy {
-			p.Miss, p.FalsePositive = 1, 1
-		}
-		s := flat.New(p)
-		if s.Run(opts.Budget.Share(opts.Budget.Left()/int64(len(t.Bias.Heads)-i))) != flat.Proved {
-			result.Status = fit.BestSoFar
-		}
-		best := s.Best()
-		for _, body := range best.Bodies {
-			result.Program.Clauses = append(result.Program.Clauses, sp.Clause(body))
-		}
-		result.Cost += float64(int64(best.Size) + p.Miss*int64(best.Missed+best.FalsePositives))
-		result.Tested += s.Tested()
+	l := newLearner(t, opts)
+	defer l.close()
+	l.search()
+	l.breakTies()
+	result := l.result()
+	result.Figures = append(result.Figures, l.assumptions(t)...)
+	if opts.Alternatives > 0 && result.Status != fit.None {
+		result.Figures = append(result.Figures, l.alternatives()...)
 	}
-	if result.Status == fit.Optimal {
-		result.LowerBound = result.Cost
-	}
+	result.Warnings = slices.Concat(l.errors(), l.diagnose())
 	return result, nil
+}
+
+func newLearner(t *task.Task, opts fit.Options) *learner {
+	ctx := opts.Budget.Context()
+	l := &learner{Survey: infer.Complete(ctx, t, opts.Strict, opts.MaxSteps), opts: opts}
+	l.memo = prove.NewMemo(ctx, l.Background, opts.MaxSteps)
+	l.judge = l.chooseJudge()
+	l.best.missed = len(l.Pos)
+	l.stages = l.plan()
+	return l
+}
+
+func (l *learner) close() {
+	for _, a := range l.attempts {
+		a.close()
+	}
+}
+
+// offer keeps c if it is the best program yet.
+func (l *learner) offer(c candidate) {
+	gain := l.rank(l.best) - l.rank(c)
+	switch {
+	case len(c.program.Clauses) == 0:
+		return
+	case l.best.from == nil && l.judge.showsAny():
+	case gain < 0, gain == 0 && c.from != l.best.from:
+		return
+	}
+	if gain > l.judge.step() || l.best.from == nil {
+		l.improvedAt = l.opts.Budget.Used()
+	}
+	if l.opts.Alternatives > 0 && l.best.from != nil {
+		l.runnersUp = append([]candidate{l.best}, l.runnersUp[:min(len(l.runnersUp), 15)]...)
+	}
+	l.best = c
+	if l.opts.Progress != nil {
+		l.opts.Progress(fit.Result{Program: c.program, Status: fit.BestSoFar, Cost: l.judge.reported(c.tally)})
+	}
+}
+
+// rank is the cost of c, with a handicap for leaving the first stage.
+func (l *learner) rank(c candidate) float64 {
+	if c.from != nil && c.from.stage != l.stages[0] {
+		return l.judge.cost(c.tally) + l.judge.handicap()
+	}
+	return l.judge.cost(c.tally)
+}
+
+// flatCandidate returns the program of these rules.
+func flatCandidate(rules []rule, missed, wrong int, from *attempt) candidate {
+	c := candidate{tally: tally{missed: missed, wrong: wrong}, rules: rules, from: from}
+	for _, r := range rules {
+		c.program.Clauses = append(c.program.Clauses, r.Clause(r.body))
+		c.size += 1 + len(r.body)
+		for _, literal := range r.body {
+			c.constants += r.Symbol(literal).Bits
+		}
+	}
+	return c
+}
+
+func (l *learner) result() fit.Result {
+	r := fit.Result{Program: l.best.program, Status: fit.BestSoFar, Cost: l.judge.reported(l.best.tally)}
+	r.LowerBound = min(r.Cost, l.judge.reported(tally{size: 2}))
+	switch {
+	case l.best.from == nil:
+		r.Status = fit.None
+	case l.optimal():
+		r.Status, r.LowerBound = fit.Optimal, r.Cost
+	}
+	for _, a := range l.attempts {
+		r.Tested += a.tested()
+	}
+	return r
+}
+
+// errors returns one error that the background raised for each place in it.
+func (l *learner) errors() (messages []diag.Message) {
+	for _, a := range l.attempts {
+		for _, f := range a.flats {
+			messages = append(messages, f.Errors()...)
+		}
+	}
+	slices.SortFunc(messages, func(a, b diag.Message) int { return cmp.Compare(a.Error(), b.Error()) })
+	return slices.CompactFunc(messages, func(a, b diag.Message) bool { return a.Place == b.Place })
 }

@@ -69,3 +69,12 @@ func (s *Space) Clause(body Body) logic.Clause {
 	}
 	return clause
 }
+
+// Oddness is lower for the body that a person would sooner write: one with no dangling variables, then with fewer constants.
+func (s *Space) Oddness(body Body) float64 {
+	odd := 64 * float64((body.Singletons()&^s.HeadVars() | s.HeadVars()&^body.Vars()).Count())
+	for _, literal := range body {
+		odd += s.Symbol(literal).Bits
+	}
+	return odd
+}

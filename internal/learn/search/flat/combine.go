@@ -46,7 +46,7 @@ func (l *lattice) items(g *goal) []item {
 			w.Work += int64(4 + len(sets)/2)
 			i, seen := first[signature]
 			switch {
-			case p.shaky:
+			case p.shaky || g.ties:
 			case seen && items[i].size == next.size && l.plainer(next, items[i]):
 				items[i].part, items[i].vars = p, next.vars
 				continue
@@ -63,16 +63,7 @@ func (l *lattice) items(g *goal) []item {
 
 // plainer reports whether a, of the same size and coverage as b, leaves more room or reads better.
 func (l *lattice) plainer(a, b item) bool {
-	return cmp.Or(cmp.Compare(a.vars, b.vars), cmp.Compare(l.oddness(a.part.body), l.oddness(b.part.body))) < 0
-}
-
-// oddness is lower for the body that a person would sooner write: one with no dangling variables, then with fewer constants.
-func (l *lattice) oddness(body space.Body) float64 {
-	odd := 64 * float64((body.Singletons() &^ l.HeadVars()).Count())
-	for _, literal := range body {
-		odd += l.Symbol(literal).Bits
-	}
-	return odd
+	return cmp.Or(cmp.Compare(a.vars, b.vars), cmp.Compare(l.Oddness(a.part.body), l.Oddness(b.part.body))) < 0
 }
 
 // proposal is a rule that a goal wants, as far as the samples show.

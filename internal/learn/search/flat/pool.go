@@ -25,7 +25,7 @@ type rule struct {
 // check tests a proposal on all examples. Where no negative may be covered, it
 // gives up once it has found enough of those, which are then in the rule's neg.
 func (s *Search) check(w *worker, p proposal, enough int) *rule {
-	r := &rule{body: slices.Clone(s.required), size: p.size}
+	r := &rule{body: s.bodyOf(p), size: p.size}
 	bodies := []space.Body{s.required}
 	// A part that uses fewer head variables is cheaper to test, and one with fewer negatives leaves less to test.
 	parts := slices.SortedStableFunc(slices.Values(p.parts), func(a, b *part) int {
@@ -33,9 +33,8 @@ func (s *Search) check(w *worker, p proposal, enough int) *rule {
 	})
 	for _, part := range parts {
 		r.shaky = r.shaky || part.shaky
-		r.body, bodies = s.join(r.body, part.body), append(bodies, part.body)
+		bodies = append(bodies, part.body)
 	}
-	r.body = s.Order(r.body)
 	w.shaky = false
 	r.neg = s.scan(w, bodies, parts, s.neg, func(p *part) bitset.Set { return p.neg }, enough)
 	if enough == 0 || r.neg.Empty() {
@@ -47,19 +46,22 @@ func (s *Search) check(w *worker, p proposal, enough int) *rule {
 	return r
 }
 
-// join appends part to body, with variables of its own.
-func (s *Search) join(body, part space.Body) space.Body {
-	var to space.Renaming
-	shift := max(0, body.Vars().End()-s.Head.Arity)
-	for v := range to {
-		if to[v] = uint8(v); v >= s.Head.Arity {
-			to[v] = uint8(v + shift)
+// bodyOf joins the parts of p, each with variables of its own, in the order in which they run.
+func (s *Search) bodyOf(p proposal) space.Body {
+	body := slices.Clone(s.required)
+	for _, part := range p.parts {
+		var to space.Renaming
+		shift := max(0, body.Vars().End()-s.Head.Arity)
+		for v := range to {
+			if to[v] = uint8(v); v >= s.Head.Arity {
+				to[v] = uint8(v + shift)
+			}
+		}
+		for _, l := range part.body {
+			body = append(body, l.Rename(&to))
 		}
 	}
-	for _, l := range part {
-		body = append(body, l.Rename(&to))
-	}
-	return body
+	return s.Order(body)
 }
 
 // scan returns the examples that all bodies cover, or, if enough is not 0, at least that many of them.

@@ -113,7 +113,7 @@ func newSearch(p Problem, positives, negatives int) *Search {
 	}
 	var possible bool
 	if l.required, possible = l.grammar.required(); !possible || p.Space.Head.Arity > p.Space.MaxVars {
-		s.state = Proved
+		l.usable, l.root.lacks = nil, 1
 	}
 	l.root.vars, l.root.refused = l.required.Vars(), l.careful && !l.Constraints.Other.Allows(l.rules(l.required))
 	l.byHash[l.root.body.Hash()] = l.root
@@ -144,6 +144,25 @@ func (s *Search) Rival(cost int64) {
 		standIn.neg = bitset.New(len(s.Neg))
 	}
 	s.add(standIn)
+}
+
+// Reweigh changes the costs of a search in which errors have one. What it knows of parts and rules stays.
+func (s *Search) Reweigh(literal, miss, falsePositive int64) {
+	s.Literal, s.Miss, s.FalsePositive = literal, miss, falsePositive
+	for _, r := range s.pool {
+		if r.body == nil {
+			clear(r.pos) // a rival's cost no longer holds
+			clear(r.samplePos)
+		}
+	}
+	s.best = slices.DeleteFunc(s.best, func(r int) bool { return s.pool[r].body == nil })
+	s.bestCost, s.state, s.stale = s.problem(false).Cost(s.best), Searching, true
+	clear(s.tried)
+	for _, level := range s.levels {
+		for _, p := range level {
+			p.needlessOn = 0
+		}
+	}
 }
 
 // Run searches until the budget is spent or there is no more to do.
@@ -179,7 +198,7 @@ func (s *Search) step() {
 	switch start = s.work; {
 	case improved || s.stopped():
 	case len(awake) > 0:
-		s.grow(s.pick(awake), s.goal)
+		s.grow(s.pick(awake, s.goal), s.goal)
 		s.settle()
 		s.growing += s.work - start
 	default:
@@ -217,7 +236,7 @@ func (s *Search) share(limit int64, do func(*fit.Budget)) {
 const literalsPerDoubling = 1.0
 
 // pick returns the most promising of the awake parts: enough to enlarge the lattice by about half.
-func (s *Search) pick(awake []*part) []*part {
+func (s *Search) pick(awake []*part, g *goal) []*part {
 	n := max(8, int(s.grown)/2)
 	if s.grown > 0 {
 		perPart := max(1, s.growing/int64(s.grown))
@@ -231,9 +250,9 @@ func (s *Search) pick(awake []*part) []*part {
 		*part
 		rank float64
 	}
-	order, dear := make([]ranked, len(awake)), s.goal.dear.Count()
+	order, dear := make([]ranked, len(awake)), g.dear.Count()
 	for i, p := range awake {
-		order[i] = ranked{p, float64(len(p.body)+int(p.lacks)) - literalsPerDoubling*math.Log2(s.goal.share(p.pos, p.price, dear)+1e-3)}
+		order[i] = ranked{p, float64(len(p.body)+int(p.lacks)) - literalsPerDoubling*math.Log2(g.share(p.pos, p.price, dear)+1e-3)}
 	}
 	slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
 	s.workers[0].Work += int64(10 * len(order))

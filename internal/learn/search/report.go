@@ -1,0 +1,159 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/educe-ilp/educe/internal/bitset"
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/prove"
+	"github.com/educe-ilp/educe/internal/task"
+)
+
+// assumptions tells what the search took for granted, and what it proved short of optimality.
+func (l *learner) assumptions(t *task.Task) (figures []fit.Figure) {
+	if l.best.from == nil {
+		return nil
+	}
+	if widening := l.best.from.stage.widening; widening != "" {
+		figures = append(figures, fit.Figure{Key: "widened", Value: widening, Text: "The bias was widened to allow " + widening + "."})
+	}
+	j, inBits := l.judge.(bitsJudge)
+	switch {
+	case j.random:
+		share := float64(l.best.wrong) / float64(len(l.Neg))
+		figures = append(figures, fit.Figure{Key: "unlisted_covered", Value: share, Text: fmt.Sprintf(
+			"With no negatives, the positives were taken as a random sample of what is true. The program covers %.1f%% of the atoms not listed.", 100*share)})
+	case inBits && len(t.Neg) > 0 && l.best.perfect() && l.proved() && !l.optimal():
+		figures = append(figures, fit.Figure{Key: "smallest_exact_fit", Value: true, Text: "No smaller program of this bias fits every example."})
+	}
+	return figures
+}
+
+// Alternative is another program that fits as well.
+type Alternative struct {
+	Program string `json:"program"`
+	// Example is an atom that is not among the examples, and that only one of the two programs covers.
+	Example string `json:"example"`
+	// Covers reports whether it is the alternative that covers it.
+	Covers bool `json:"covers"`
+}
+
+// alternatives returns programs that differ from the best in one rule and have
+// the same errors, smallest first. Each differs from all before it on some unlisted atom.
+func (l *learner) alternatives() []fit.Figure {
+	found, atoms := []Alternative{}, l.unlabelled()
+	best := l.covered(l.best.program, atoms)
+	seen := []bitset.Set{best}
+	var lines []string
+	for longer := 0; longer <= 2; longer++ {
+		for _, program := range l.variants(longer) {
+			covered := l.covered(program, atoms)
+			if len(found) == l.opts.Alternatives || slices.ContainsFunc(seen, func(s bitset.Set) bool { return slices.Equal(s, covered) }) {
+				continue
+			}
+			seen = append(seen, covered)
+			i := 0
+			for covered.Has(i) == best.Has(i) {
+				i++
+			}
+			clauses := clauseLines(l.opts.Spell(program))
+			a := Alternative{strings.Join(clauses, "\n"), logic.Format(l.Background.Term(atoms[i])), covered.Has(i)}
+			found = append(found, a)
+			lines = append(lines, fmt.Sprintf("Alternative %d, which fits as well. To choose, label %s, which it %s:", len(found), a.Example,
+				map[bool]string{true: "alone covers", false: "alone leaves out"}[a.Covers]))
+			for _, clause := range clauses {
+				lines = append(lines, "  "+clause)
+			}
+		}
+	}
+	if len(found) == 0 {
+		lines = []string{"No other program was found that fits as well and differs on an unlisted example."}
+	}
+	figures := []fit.Figure{{Key: "alternatives", Value: found}}
+	for _, line := range lines {
+		figures = append(figures, fit.Figure{Text: line})
+	}
+	return figures
+}
+
+// variants returns programs with the errors of the best, and at most so many more literals.
+func (l *learner) variants(longer int) (programs []logic.Program) {
+	for _, c := range l.runnersUp {
+		if c.missed == l.best.missed && c.wrong == l.best.wrong && (c.size <= l.best.size+longer || longer == 2) {
+			programs = append(programs, c.program)
+		}
+	}
+	for i := range l.best.rules {
+		for _, r := range l.substitutes(i, longer, 100*millisecond/int64(len(l.best.rules))) {
+			rules := slices.Clone(l.best.rules)
+			rules[i] = r
+			programs = append(programs, flatCandidate(rules, 0, 0, nil).program)
+		}
+	}
+	return programs
+}
+
+// covered returns the atoms that program proves.
+func (l *learner) covered(program logic.Program, atoms []prove.Value) bitset.Set {
+	m, covered := l.memo.MachineFor(l.Background.With(program)), bitset.New(len(atoms))
+	m.SetMaxSteps(min(l.opts.MaxSteps, 20_000))
+	for i, atom := range atoms {
+		if m.Prove(atom) == prove.True {
+			covered.Add(i)
+		}
+	}
+	return covered
+}
+
+func clauseLines(p logic.Program) (lines []string) {
+	for _, c := range p.Clauses {
+		lines = append(lines, c.String())
+	}
+	return lines
+}
+
+// diagnose says what was in the way of a program that fits. It tries each limit
+// that the user set a little higher, and shows the program that lies beyond it.
+func (l *learner) diagnose() []diag.Message {
+	explained := l.best.from != nil && l.compression() < 0.5
+	if l.fits() || explained || l.opts.Budget.Stopped() || l.opts.Strict && l.best.from != nil {
+		return nil
+	}
+	for _, limit := range []struct {
+		name  string
+		value *int
+	}{{"max_vars", &l.Bias.MaxVars}, {"max_body", &l.Bias.MaxBody}, {"max_clauses", &l.Bias.MaxClauses}} {
+		declared := *limit.value
+		if declared == 0 || l.opts.Strict && l.opts.Budget.Used() > 100*millisecond || limit.name == "max_clauses" && !l.Bias.Recursion && !l.Bias.Invention {
+			continue
+		}
+		*limit.value += 2
+		wider := l.retry()
+		if *limit.value = declared; wider.from != nil && wider.perfect() {
+			return []diag.Message{diag.At(diag.Place{File: l.Bias.Heads[0].Place.File}, "%s(%d) is in the way; just beyond it, this fits every example: %s",
+				limit.name, declared, strings.Join(clauseLines(l.opts.Spell(wider.program)), " "))}
+		}
+	}
+	if l.opts.Budget.Left() == 0 && (l.best.from == nil || !l.opts.Strict) {
+		return []diag.Message{diag.At(diag.Place{}, "the search used up its effort before it found a program that fits; --timeout gives it longer")}
+	}
+	if l.best.from == nil {
+		return []diag.Message{diag.At(diag.Place{}, "no rule within the bias tells any positive from the negatives; the background may lack the relation that does")}
+	}
+	return nil
+}
+
+// retry returns the best program that a short search finds with the bias as it now is.
+func (l *learner) retry() candidate {
+	again := &learner{Survey: l.Survey, opts: l.opts, memo: l.memo, judge: exactJudge{}}
+	defer again.close()
+	again.opts.Progress, again.opts.Budget = nil, fit.NewBudget(l.opts.Budget.Context(), 50*millisecond)
+	again.best.missed = len(l.Pos)
+	again.stages = again.plan()[:1]
+	again.search()
+	return again.best
+}

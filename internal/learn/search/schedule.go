@@ -1,0 +1,180 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/learn/search/flat"
+)
+
+const (
+	millisecond = fit.WorkPerSecond / 1000
+	// firstTurn is the work of an attempt's first turn. Turns then grow with the work done.
+	firstTurn = millisecond / 2
+	// openAfter is the work after which the second stage opens, if nothing fits yet. It doubles for each further one.
+	openAfter = 4 * millisecond
+)
+
+// search gives the attempts turns until the best program is settled, or seems unlikely to improve.
+func (l *learner) search() {
+	budget := l.opts.Budget
+	l.open(l.stages[0])
+	for !budget.Spent() && !l.done() {
+		active := l.active()
+		if next := slices.IndexFunc(l.stages, func(s *stage) bool { return !s.opened }); next > 0 && l.wantsWider() &&
+			(len(active) == 0 || budget.Used() > openAfter<<next) {
+			l.open(l.stages[next])
+			continue
+		}
+		if len(active) == 0 {
+			break
+		}
+		turn := max(firstTurn, budget.Used()/int64(4*len(active)))
+		if len(l.attempts) == 1 && len(l.stages) == 1 {
+			turn = budget.Left()
+		}
+		for _, a := range active {
+			before := l.best.from
+			l.follow(a)
+			l.run(a, int64(float64(turn)*l.favour(a)))
+			if l.best.from != before || l.best.from == a {
+				l.sharpen()
+			}
+			if l.done() {
+				break
+			}
+		}
+	}
+	l.proveShortest()
+}
+
+// active lists the attempts that could still find a better program.
+func (l *learner) active() []*attempt {
+	return slices.DeleteFunc(slices.Clone(l.attempts), func(a *attempt) bool {
+		return a.state != flat.Searching || a.stage != l.stages[0] && !l.wantsWider() && a.stage != l.best.from.stage
+	})
+}
+
+// favour returns the length of a's turn, against the usual.
+func (l *learner) favour(a *attempt) float64 {
+	_, inBits := l.judge.(bitsJudge)
+	switch {
+	case !inBits && a.stage == l.stages[0]:
+		return 2
+	case inBits && l.best.perfect() && !a.exact():
+		return 0.25
+	case inBits && l.noisy() && (a.exact() || a.calls != nil):
+		return 0.25
+	case a == l.best.from:
+		return 3
+	}
+	return 1
+}
+
+// follow moves the weights of a to the rate of errors that it has reached.
+func (l *learner) follow(a *attempt) {
+	j, inBits := l.judge.(bitsJudge)
+	if !inBits || a.exact() || a.calls != nil {
+		return
+	}
+	apart := func(x, y int64) bool { return 4*max(x, y) > 5*min(x, y)+4 }
+	if w := j.near(l.best.tally, a.stage.literalBits()); apart(w.miss, a.miss) || apart(w.wrong, a.wrong) {
+		a.reweigh(w)
+	}
+}
+
+// fits reports whether the best program is right on every example.
+func (l *learner) fits() bool {
+	j, _ := l.judge.(bitsJudge)
+	return l.best.missed == 0 && (l.best.wrong == 0 || j.random)
+}
+
+// compression returns the cost of the best program as a share of the cost of none.
+func (l *learner) compression() float64 {
+	return l.judge.cost(l.best.tally) / l.judge.cost(tally{missed: len(l.Pos)})
+}
+
+// noisy reports whether the best program explains much, and yet has too many errors for an exact fit to be likely.
+func (l *learner) noisy() bool {
+	errors := l.best.missed + l.best.wrong
+	return !l.fits() && errors >= 8 && 25*errors > min(len(l.Pos), len(l.Neg)) && l.compression() < 0.9
+}
+
+// wantsWider reports whether a wider bias could give a program that is worth it.
+// It could unless one fits, and is short beside the examples that it fits.
+func (l *learner) wantsWider() bool {
+	if _, inBits := l.judge.(bitsJudge); !inBits {
+		return l.best.from == nil || !l.best.perfect()
+	}
+	return l.best.from == nil || !l.best.perfect() || l.best.size > 2 && 2*l.best.size > min(len(l.Pos), len(l.Neg))
+}
+
+// proved reports whether the stage of the best program has no better one under the kind of cost that it was found by.
+func (l *learner) proved() bool {
+	_, inBits := l.judge.(bitsJudge)
+	return l.best.from != nil && !slices.ContainsFunc(l.attempts, func(a *attempt) bool {
+		return a.stage == l.best.from.stage && a.state != flat.Proved && (!inBits || a.exact() == l.best.perfect())
+	})
+}
+
+// done reports whether to stop although there is budget left.
+func (l *learner) done() bool {
+	used, budget := l.opts.Budget.Used(), l.opts.Budget
+	proved := l.proved()
+	switch _, inBits := l.judge.(bitsJudge); {
+	case proved && (!l.wantsWider() || len(l.stages) == 1):
+		return true
+	case l.best.from == nil, !inBits && len(l.stages) == 1:
+		return false
+	case proved && l.fits():
+		return used > 40*millisecond+4*l.improvedAt
+	case proved && inBits && l.compression() < 0.3:
+		return used > 100*millisecond+4*l.improvedAt
+	case budget.Left() > fit.DefaultEffort || !inBits:
+		// The user has given a time, or asked for a cost that can be proved least.
+		return false
+	case l.noisy():
+		return used > 250*millisecond+2*l.improvedAt
+	}
+	return l.compression() < 0.5 && used > 1000*millisecond+4*l.improvedAt
+}
+
+// proveShortest tries, for little work, to show that no program with exceptions
+// takes fewer bits than the best, which is known to be the smallest with none.
+func (l *learner) proveShortest() {
+	j, inBits := l.judge.(bitsJudge)
+	if !inBits || !l.best.perfect() || !l.proved() {
+		return
+	}
+	w, ok := j.under(j.cost(l.best.tally))
+	work := 2*millisecond + l.opts.Budget.Used()/2
+	for _, a := range slices.Clone(l.attempts) {
+		if !ok || a.exact() || a.stage != l.best.from.stage || len(a.flats) > 1 {
+			continue
+		}
+		if a.calls != nil {
+			a = l.newCalls(a.stage, w)
+			l.attempts = append(l.attempts, a)
+		} else {
+			a.reweigh(w)
+		}
+		from := l.best.from
+		if l.run(a, work); a.state == flat.Proved && l.best.perfect() && (a.found.perfect() || w.of(a.found) >= w.of(l.best.tally)) {
+			a.beaten = w.of(l.best.tally)
+		} else if l.best.from == from {
+			return
+		}
+	}
+}
+
+// optimal reports whether the best program is proved to be the cheapest of its stage.
+func (l *learner) optimal() bool {
+	if _, inBits := l.judge.(bitsJudge); !inBits || !l.proved() {
+		return l.proved()
+	}
+	s := l.best.from.stage
+	shown := func(calls bool) bool {
+		return len(l.Neg) == 0 || slices.ContainsFunc(l.attempts, func(a *attempt) bool { return a.stage == s && a.beaten > 0 && (a.calls != nil) == calls })
+	}
+	return l.best.perfect() && l.best.constants == 0 && (!s.flat || shown(false)) && (!s.recursion && !s.invention || shown(true))
+}
