@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/bitset"
-	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
@@ -114,46 +113,4 @@ func clauseLines(p logic.Program) (lines []string) {
 		lines = append(lines, c.String())
 	}
 	return lines
-}
-
-// diagnose says what was in the way of a program that fits. It tries each limit
-// that the user set a little higher, and shows the program that lies beyond it.
-func (l *learner) diagnose() []diag.Message {
-	explained := l.best.from != nil && l.compression() < 0.5
-	if l.fits() || explained || l.opts.Budget.Stopped() || l.opts.Strict && l.best.from != nil {
-		return nil
-	}
-	for _, limit := range []struct {
-		name  string
-		value *int
-	}{{"max_vars", &l.Bias.MaxVars}, {"max_body", &l.Bias.MaxBody}, {"max_clauses", &l.Bias.MaxClauses}} {
-		declared := *limit.value
-		if declared == 0 || l.opts.Strict && l.opts.Budget.Used() > 100*millisecond || limit.name == "max_clauses" && !l.Bias.Recursion && !l.Bias.Invention {
-			continue
-		}
-		*limit.value += 2
-		wider := l.retry()
-		if *limit.value = declared; wider.from != nil && wider.perfect() {
-			return []diag.Message{diag.At(diag.Place{File: l.Bias.Heads[0].Place.File}, "%s(%d) is in the way; just beyond it, this fits every example: %s",
-				limit.name, declared, strings.Join(clauseLines(l.opts.Spell(wider.program)), " "))}
-		}
-	}
-	if l.opts.Budget.Left() == 0 && (l.best.from == nil || !l.opts.Strict) {
-		return []diag.Message{diag.At(diag.Place{}, "the search used up its effort before it found a program that fits; --timeout gives it longer")}
-	}
-	if l.best.from == nil {
-		return []diag.Message{diag.At(diag.Place{}, "no rule within the bias tells any positive from the negatives; the background may lack the relation that does")}
-	}
-	return nil
-}
-
-// retry returns the best program that a short search finds with the bias as it now is.
-func (l *learner) retry() candidate {
-	again := &learner{Survey: l.Survey, opts: l.opts, memo: l.memo, judge: exactJudge{}}
-	defer again.close()
-	again.opts.Progress, again.opts.Budget = nil, fit.NewBudget(l.opts.Budget.Context(), 50*millisecond)
-	again.best.missed = len(l.Pos)
-	again.stages = again.plan()[:1]
-	again.search()
-	return again.best
 }

@@ -11,8 +11,8 @@ const (
 	millisecond = fit.WorkPerSecond / 1000
 	// firstTurn is the work of an attempt's first turn. Turns then grow with the work done.
 	firstTurn = millisecond / 2
-	// openAfter is the work after which the second stage opens, if nothing fits yet. It doubles for each further one.
-	openAfter = 4 * millisecond
+	// The first stage has so much work to itself, if nothing fits, and each further one waits twice as long.
+	inferredPatience, declaredPatience = 4 * millisecond, 40 * millisecond
 )
 
 // search gives the attempts turns until the best program is settled, or seems unlikely to improve.
@@ -22,7 +22,10 @@ func (l *learner) search() {
 	for !budget.Spent() && !l.done() {
 		active := l.active()
 		if next := slices.IndexFunc(l.stages, func(s *stage) bool { return !s.opened }); next > 0 && l.wantsWider() &&
-			(len(active) == 0 || budget.Used() > openAfter<<next) {
+			(len(active) == 0 || budget.Used() > l.patience<<next) {
+			if next == 1 && len(active) == 0 {
+				l.findObstacle()
+			}
 			l.open(l.stages[next])
 			continue
 		}
@@ -100,13 +103,14 @@ func (l *learner) noisy() bool {
 	return !l.fits() && errors >= 8 && 25*errors > min(len(l.Pos), len(l.Neg)) && l.compression() < 0.9
 }
 
-// wantsWider reports whether a wider bias could give a program that is worth it.
-// It could unless one fits, and is short beside the examples that it fits.
+// wantsWider reports whether to search beyond the bias: while nothing fits, or what fits does little more than list the examples.
 func (l *learner) wantsWider() bool {
-	if _, inBits := l.judge.(bitsJudge); !inBits {
-		return l.best.from == nil || !l.best.perfect()
+	if l.best.from == nil || !l.best.perfect() {
+		return true
 	}
-	return l.best.from == nil || !l.best.perfect() || l.best.size > 2 && 2*l.best.size > min(len(l.Pos), len(l.Neg))
+	_, inBits := l.judge.(bitsJudge)
+	return inBits && len(l.best.program.Clauses) > 1 && !l.best.from.stage.recursion && 4*len(l.best.program.Clauses) > len(l.Pos) ||
+		inBits && l.best.size > 6 && l.best.rules != nil && 2*l.best.size > min(len(l.Pos), len(l.Neg))
 }
 
 // proved reports whether the stage of the best program has no better one under the kind of cost that it was found by.
@@ -124,9 +128,11 @@ func (l *learner) done() bool {
 	switch _, inBits := l.judge.(bitsJudge); {
 	case proved && (!l.wantsWider() || len(l.stages) == 1):
 		return true
+	case l.obstacle != nil && !l.fits():
+		return used > 100*millisecond
 	case l.best.from == nil, !inBits && len(l.stages) == 1:
 		return false
-	case proved && l.fits():
+	case proved && l.fits(), l.fits() && !l.best.perfect():
 		return used > 40*millisecond+4*l.improvedAt
 	case proved && inBits && l.compression() < 0.3:
 		return used > 100*millisecond+4*l.improvedAt

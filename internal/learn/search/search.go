@@ -34,6 +34,8 @@ type learner struct {
 	runnersUp []candidate
 	// improvedAt is the work done when the best program last became clearly better.
 	improvedAt int64
+	patience   int64         // the work after which the bias is widened
+	obstacle   *diag.Message // the limit that keeps out a program that fits
 	unlisted   []prove.Value // see unlabelled
 }
 
@@ -74,7 +76,10 @@ func newLearner(t *task.Task, opts fit.Options) *learner {
 	l.memo = prove.NewMemo(ctx, l.Background, opts.MaxSteps)
 	l.judge = l.chooseJudge()
 	l.best.missed = len(l.Pos)
-	l.stages = l.plan()
+	l.stages, l.patience = l.plan(), inferredPatience
+	if len(t.Bias.Body) > 0 {
+		l.patience = declaredPatience
+	}
 	return l
 }
 
