@@ -34,7 +34,7 @@ func (l *learner) search() {
 		}
 		turn := max(firstTurn, budget.Used()/int64(4*len(active)))
 		if len(l.attempts) == 1 && len(l.stages) == 1 {
-			turn = budget.Left()
+			turn = fit.DefaultEffort
 		}
 		for _, a := range active {
 			before := l.best.from
