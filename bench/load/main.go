@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/source/popper"
 )
 
@@ -51,8 +52,8 @@ func compare(dirs []string) error {
 		if err != nil {
 			return err
 		}
-		theirs, err := milliseconds(1, "swipl", "-q", "-g", "style_check(-discontiguous), current_prolog_flag(argv, [_|Files]), consult(Files)",
-			"-t", "halt", "--", files.Background, files.Examples)
+		consult := logic.New("consult", logic.List(logic.Atom(files.Background), logic.Atom(files.Examples)))
+		theirs, err := milliseconds(1, "swipl", "-q", "-g", "style_check(-discontiguous)", "-g", logic.Format(consult), "-t", "halt")
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"unicode/utf8"
 	"unsafe"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -61,7 +65,15 @@ func readRest(f *os.File, start []byte, unread int) (string, error) {
 	} else if data.Len() > maxFileBytes {
 		return "", fileError(f.Name(), errTooLarge)
 	}
-	return asText(data.Bytes()), nil
+	text := data.Bytes()
+	if len(text) == 0 || text[0] < utf8.RuneSelf {
+		return asText(text), nil // no byte order mark, so no need of a copy
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
+		return "", fileError(f.Name(), err)
+	}
+	return asText(text), nil
 }
 
 func asText(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

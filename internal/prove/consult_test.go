@@ -51,6 +51,7 @@ func TestConsult(t *testing.T) {
 		want, messages string
 	}{
 		"scattered":     {text: "\uFEFFa(1).\r\nb(x).\r\na(2) :- b(_).\r\na(3).", want: "a(1). a(2) :- b(_). a(3). b(x)."},
+		"UTF-16":        {text: "\xff\xfea\x00(\x00\xe9\x00)\x00.\x00", want: "a(é)."},
 		"operators":     {text: ":- op(700, xfx, likes).\nann likes bob.", want: "likes(ann, bob)."},
 		"clpfd":         {text: ":- use_module(library(clpfd)).\na(X) :- X #> 1.", want: "a(X) :- #>(X, 1)."},
 		"double quotes": {text: "a(\"x\").\n:- set_prolog_flag(double_quotes, codes).\na(\"x\").", want: `a("x"). a([120]).`},

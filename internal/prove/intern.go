@@ -7,6 +7,7 @@ package prove
 // the text of short atoms within their entries.
 
 import (
+	"cmp"
 	"hash/maphash"
 	"math/bits"
 	"slices"
@@ -15,11 +16,12 @@ import (
 )
 
 const (
-	shortText = 8 // bytes that fit in an entry
-	// mostGrowth bounds how far an array grows at once, in case the foresight is wrong.
-	mostGrowth     = 16
+	shortText      = 8 // bytes that fit in an entry
 	hashMultiplier = 0x9e3779b97f4a7c15
 )
+
+// growth returns by what factor a full array grows. It is bounded, in case the foresight is wrong.
+func growth(foresight int) int { return min(max(2, foresight), 16) }
 
 // arena is an append-only array that is read without a lock.
 type arena[T any] struct {
@@ -34,7 +36,7 @@ func (a *arena[T]) extend(n, foresight int) int {
 	at := a.used
 	a.used += n
 	if old := a.data.Load(); old == nil || a.used > len(*old) {
-		grown := make([]T, max(256, a.used*min(max(2, foresight), mostGrowth)))
+		grown := make([]T, max(256, a.used*growth(foresight)))
 		if old != nil {
 			copy(grown, (*old)[:at])
 		}
@@ -120,7 +122,7 @@ func (vs *Values) add(p *probe, e entry) Value {
 		defer vs.mu.Unlock()
 	}
 	if 2*int(v) >= len(p.slots) {
-		vs.rehash(len(p.slots) << min(max(2, bits.Len(uint(vs.foresight/2))), bits.Len(mostGrowth/2)))
+		vs.rehash(len(p.slots) << bits.Len(uint(growth(cmp.Or(vs.foresight, 4))-1)))
 	}
 	return v
 }
