@@ -8,7 +8,6 @@ import (
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
-	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/score"
 	"github.com/educe-ilp/educe/internal/task"
 )
@@ -59,12 +58,7 @@ func joined(a, b fit.Result) fit.Result {
 	if b.Status != fit.Optimal {
 		a.Status = fit.BestSoFar
 	}
-	a.Program = logic.Program{
-		Clauses: slices.Concat(a.Program.Clauses, b.Program.Clauses),
-		Library: slices.Concat(a.Program.Library, b.Program.Library),
-		Tabled:  slices.Concat(a.Program.Tabled, b.Program.Tabled),
-		Notes:   slices.Concat(a.Program.Notes, b.Program.Notes),
-	}
+	a.Program = a.Program.Extended(b.Program)
 	a.Cost, a.LowerBound, a.Tested = a.Cost+b.Cost, a.LowerBound+b.LowerBound, a.Tested+b.Tested
 	a.Warnings = slices.Concat(a.Warnings, b.Warnings)
 	return a

@@ -34,35 +34,39 @@ func (t *Task) Teach(targets []logic.Term, at diag.Place) error {
 	return nil
 }
 
-// Step returns the task of lesson n alone. What the earlier lessons learned is in its
-// background, and in its bias unless that is left to be inferred.
+// Step returns the task of lesson n alone, knowing what the earlier lessons learned.
 func (t *Task) Step(n int, learned logic.Program) *Task {
-	lesson, step := t.Curriculum[n], *t
+	lesson, step := t.Curriculum[n], t.Knowing(learned)
 	other := func(atom prove.Value) bool { return !slices.Contains(lesson, t.Background.Pred(atom)) }
-	step.Curriculum, step.Background = nil, t.Background.With(learned)
 	step.Pos, step.Neg = slices.DeleteFunc(slices.Clone(t.Pos), other), slices.DeleteFunc(slices.Clone(t.Neg), other)
 
-	elsewhere := func(m Mode) bool {
-		return !slices.Contains(lesson, m.Pred) && slices.ContainsFunc(t.Curriculum, func(l Lesson) bool { return slices.Contains(l, m.Pred) })
-	}
-	step.Bias.Heads = slices.DeleteFunc(slices.Clone(t.Bias.Heads), elsewhere)
+	taught := slices.Concat(t.Curriculum...)
+	elsewhere := func(m Mode) bool { return slices.Contains(taught, m.Pred) && !slices.Contains(lesson, m.Pred) }
+	step.Curriculum, step.Bias.Heads = nil, slices.DeleteFunc(slices.Clone(t.Bias.Heads), elsewhere)
+	step.Bias.Body = slices.DeleteFunc(step.Bias.Body, func(m Mode) bool { return elsewhere(m) && step.Background.Predicate(m.Pred) == nil })
+	return step
+}
+
+// Knowing returns t with learned in its background, and in its bias unless that is left
+// to be inferred. The latest predicates come first, being the likeliest to be needed.
+func (t *Task) Knowing(learned logic.Program) *Task {
+	wiser := *t
+	wiser.Background = t.Background.With(learned)
 	if len(t.Bias.Body) == 0 && len(t.Bias.Meta.Metarules) == 0 {
-		return &step
+		return &wiser
 	}
-	// The latest lesson's predicates go first, since a curriculum is ordered to use them.
-	step.Bias.Body = nil
-	declared := slices.Concat(t.Bias.Body, t.Bias.Heads)
+	var body []Mode
 	for _, c := range slices.Backward(learned.Clauses) {
-		is := func(m Mode) bool { return m.Pred == c.Pred() }
-		if slices.ContainsFunc(step.Bias.Body, is) {
+		p := c.Pred()
+		if declares(body, p) || declares(t.Bias.Body, p) {
 			continue
 		}
-		mode := Mode{Pred: c.Pred(), Args: make([]Arg, c.Pred().Arity)}
-		if i := slices.IndexFunc(declared, is); i >= 0 {
-			mode = declared[i]
+		mode := Mode{Pred: p, Args: make([]Arg, p.Arity)}
+		if i := slices.IndexFunc(t.Bias.Heads, func(m Mode) bool { return m.Pred == p }); i >= 0 {
+			mode = t.Bias.Heads[i]
 		}
-		step.Bias.Body = append(step.Bias.Body, mode)
+		body = append(body, mode)
 	}
-	step.Bias.Body = append(step.Bias.Body, slices.DeleteFunc(slices.Clone(t.Bias.Body), elsewhere)...)
-	return &step
+	wiser.Bias.Body = append(body, t.Bias.Body...)
+	return &wiser
 }

@@ -22,6 +22,17 @@ type symbol struct {
 	callers uint64
 	// bases and loops count its clauses without recursion and with it.
 	bases, loops int
+	// alias is set for an invented predicate whose one clause only renames another.
+	alias bool
+}
+
+// owes is 1 if the predicate needs another clause to be of any use: a recursion with
+// no base case proves nothing, and a program is smaller without an alias.
+func (sym symbol) owes() int {
+	if sym.alias || sym.bases == 0 && sym.loops > 0 {
+		return 1
+	}
+	return 0
 }
 
 // clause is a metarule with its Subs in the slots from env on.
@@ -130,7 +141,7 @@ func (s *search) choose(p place, at int32, args []ref) bool {
 			stop = fill(sym.name) && s.link(p, owner, i, args)
 		}
 	}
-	if n := len(s.symbols); !stop && s.spare > s.baseless && n < len(s.names) && fill(s.names[n]) {
+	if n := len(s.symbols); !stop && s.spare > s.owed && n < len(s.names) && fill(s.names[n]) {
 		s.symbols = append(s.symbols, symbol{name: s.names[n], arity: len(args), callers: 1 << n})
 		stop = s.link(p, owner, n, args)
 		s.symbols = s.symbols[:n]
@@ -213,6 +224,7 @@ func (s *search) callBackground(p place, name prove.Value, args []ref) bool {
 func (s *search) replay(p place, args []ref, answers *prove.Answers) bool {
 	m := s.mark()
 	for i := 0; i < answers.Count; i++ {
+		s.visited++
 		row, env := answers.Cells[i*len(args):][:len(args)], int32(-1)
 		if answers.Open {
 			env = s.fresh(row...)
@@ -262,25 +274,21 @@ func (s *search) finished(c clause) bool {
 	return true
 }
 
-// add gives a predicate a new clause and proves the call with it. A recursive
-// predicate with no base case proves nothing, so room is kept for each one owed.
+// add gives a predicate a new clause and proves the call with it, if that leaves room for the clauses owed.
 func (s *search) add(r *rule, sym int, args []ref, f frame) bool {
-	old, baseless, fuel := s.symbols[sym], s.baseless, s.fuel
-	owed := baseless
-	switch {
-	case old.bases == 0 && old.loops == 0 && r.recursive:
-		owed++
-	case old.bases == 0 && old.loops > 0 && !r.recursive:
-		owed--
+	old, owed, fuel := s.symbols[sym], s.owed, s.fuel
+	grown := old
+	if r.recursive {
+		grown.loops++
+	} else {
+		grown.bases++
 	}
-	if owed >= s.spare || r.head.pred.ground() && r.head.pred.value != old.name {
+	grown.alias = r.alias && old.bases+old.loops == 0 && sym >= s.targets && !s.mutual
+	owes := owed - old.owes() + grown.owes()
+	if owes >= s.spare || r.head.pred.ground() && r.head.pred.value != old.name {
 		return false
 	}
-	if r.recursive {
-		s.symbols[sym].loops++
-	} else {
-		s.symbols[sym].bases++
-	}
+	s.symbols[sym] = grown
 
 	m, n := s.mark(), len(s.program)
 	c := clause{r, sym, s.alloc(r.subs)}
@@ -292,13 +300,13 @@ func (s *search) add(r *rule, sym int, args []ref, f frame) bool {
 	if !r.head.pred.ground() {
 		s.bind(c.env+r.head.pred.env, constant(old.name))
 	}
-	s.program, s.baseless, s.fuel = append(s.program, c), owed, s.maxFuel
+	s.program, s.owed, s.fuel = append(s.program, c), owes, s.maxFuel
 	s.spare--
 
 	stop := !s.repeats(n) && s.resolve(c, args, f)
 
 	s.spare++
-	s.program, s.baseless, s.fuel, s.symbols[sym] = s.program[:n], baseless, fuel, old
+	s.program, s.owed, s.fuel, s.symbols[sym] = s.program[:n], owed, fuel, old
 	s.undo(m)
 	return stop
 }

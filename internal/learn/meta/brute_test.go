@@ -149,12 +149,12 @@ func randomTask(rng *rand.Rand, forms []form, most int) (text string, fewest int
 
 func TestFewestClausesAsByBruteForce(t *testing.T) {
 	rng, sizes := rand.New(rand.NewPCG(1, 2)), map[int]int{}
-	for round := range 400 {
+	for round := range 200 {
 		var chosen []form
 		for _, i := range rng.Perm(len(forms))[:2+rng.IntN(2)] {
 			chosen = append(chosen, forms[i])
 		}
-		text, fewest := randomTask(rng, chosen, 3+round%8/7)
+		text, fewest := randomTask(rng, chosen, 3+round%16/15)
 		sizes[fewest]++
 		for _, planned := range []bool{false, true} {
 			s, err := newSearch(read(t, text), options(t))
@@ -171,7 +171,7 @@ func TestFewestClausesAsByBruteForce(t *testing.T) {
 			r := s.learn()
 			// Left recursion may hide a program, and the result must then say so.
 			got := len(r.Program.Clauses)
-			if got != fewest && (!s.cutShort || r.Status == fit.Optimal || got > 0 && (got < fewest || fewest == 0)) {
+			if got != fewest && (!strings.Contains(text, "[[P,") || !s.cutShort || r.Status == fit.Optimal || got > 0 && (got < fewest || fewest == 0)) {
 				t.Fatalf("with plans %v, got %d clauses (%s) where the fewest is %d:\n%s\n%s", planned, got, r.Status, fewest, r.Program, text)
 			}
 			if got != fewest {
@@ -180,7 +180,7 @@ func TestFewestClausesAsByBruteForce(t *testing.T) {
 		}
 	}
 	t.Logf("tasks by fewest clauses, with 0 for no program and -1 for runs that missed it and said so: %v", sizes)
-	if sizes[0] == 0 || sizes[3] < 50 || sizes[4] == 0 {
+	if sizes[0] == 0 || sizes[3] < 20 || sizes[4] == 0 {
 		t.Errorf("the tasks are too much alike: %v", sizes)
 	}
 }

@@ -30,27 +30,32 @@ const (
 	maxHeight = 100_000
 	// pollSteps is the literals tried between two looks at the budget, and stepWork the work of each.
 	pollSteps, stepWork = 1 << 10, 12
+	// nodeWork is that of one node of a term.
+	nodeWork = 2
 )
 
 // search is the state of one run.
 type search struct {
 	store
-	task   *task.Task
-	opts   fit.Options
-	caller *prove.Caller
+	task *task.Task
+	opts fit.Options
+	// library is the clauses that a program carries with it if it needs them.
+	library []logic.Clause
+	caller  *prove.Caller
 
 	metarules []*rule
 	byArity   [][]*given
 	names     []prove.Value // of the targets, then for invented predicates
-	mutual    bool          // some metarule is
-	planner   *planner      // nil if proofs are not plans
+	targets   int
+	mutual    bool     // some metarule is
+	planner   *planner // nil if proofs are not plans
 	pos, neg  []*example
 	outputs   []prove.Value // see functionalTests
 
-	symbols  []symbol
-	program  []clause
-	spare    int // clauses that may still be added
-	baseless int // predicates that have only recursive clauses
+	symbols []symbol
+	program []clause
+	spare   int // clauses that may still be added
+	owed    int // those of them that symbols are owed
 
 	// deducing proves with the finished clauses alone, and changes nothing.
 	deducing    bool
@@ -93,7 +98,11 @@ func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
 	if err != nil {
 		return fit.Result{}, err
 	}
-	return s.learn(), nil
+	r := s.learn()
+	if opts.Cost == fit.Noisy {
+		r.Warnings = append(r.Warnings, diag.Message{Text: "the method meta allows for no noise; --method search does, but ignores the metarules"})
+	}
+	return r, nil
 }
 
 func (s *search) learn() fit.Result {
@@ -157,7 +166,7 @@ func (s *search) poll() bool {
 }
 
 func (s *search) charge() {
-	work := s.steps*stepWork + s.caller.Work
+	work := s.steps*stepWork + s.visited*nodeWork + s.caller.Work
 	s.opts.Budget.Charge(work - s.charged)
 	s.charged = work
 }

@@ -25,7 +25,7 @@ func read(t *testing.T, text string) *task.Task {
 }
 
 func options(t *testing.T) fit.Options {
-	return fit.Options{Budget: fit.NewBudget(t.Context(), fit.WorkPerSecond)}
+	return fit.Options{Budget: fit.NewBudget(t.Context(), fit.WorkPerSecond/4)}
 }
 
 const (

@@ -89,9 +89,9 @@ func (s *search) runnable(bound float64) (logic.Program, int64, bool) {
 	for _, sides := range forms {
 		plain := s.write(sides)
 		tabled := plain
-		tabled.Tabled = s.recursivePreds()
+		tabled.Tabled = slices.Concat(plain.Tabled, s.recursivePreds())
 		programs := []logic.Program{plain}
-		if tabled.Tabled != nil {
+		if len(tabled.Tabled) > len(plain.Tabled) {
 			programs = append(programs, tabled)
 			if !s.ends(plain) && s.ends(tabled) {
 				slices.Reverse(programs)
@@ -180,7 +180,14 @@ func (s *search) write(sides bool) logic.Program {
 			}
 		}
 	}
-	p.Library = library(s.task, p.Clauses)
+	p.Library = needed(p.Clauses, slices.DeleteFunc(slices.Clone(s.library), func(c logic.Clause) bool {
+		return slices.ContainsFunc(p.Clauses, func(own logic.Clause) bool { return own.Pred() == c.Pred() })
+	}))
+	for _, pred := range s.opts.Library.Tabled {
+		if slices.ContainsFunc(p.Library, func(c logic.Clause) bool { return c.Pred() == pred }) {
+			p.Tabled = append(p.Tabled, pred)
+		}
+	}
 	return p
 }
 
@@ -226,24 +233,15 @@ func goal(a task.Atom) logic.Term {
 	return logic.New("call", append([]logic.Term{a.Pred}, a.Args...)...)
 }
 
-// library returns, as plain Prolog, the interpreted clauses that clauses need and the background lacks.
-func library(t *task.Task, clauses []logic.Clause) []logic.Clause {
-	var interpreted []logic.Clause
-	for _, m := range t.Bias.Meta.Interpreted {
-		c := logic.Clause{Head: goal(m.Head)}
-		for _, a := range m.Body {
-			c.Body = append(c.Body, goal(a))
-		}
-		if t.Background.Predicate(c.Pred()) == nil {
-			interpreted = append(interpreted, c)
-		}
-	}
+// needed returns the clauses of library that clauses lead to. Unlike logic.Needed it
+// goes by name alone, since a predicate may be passed as an argument.
+func needed(clauses, library []logic.Clause) []logic.Clause {
 	named := map[logic.Atom]bool{}
 	for todo := slices.Clone(clauses); len(todo) > 0; todo = todo[1:] {
 		for term := range logic.Subterms(todo[0].Term()) {
 			if p, ok := logic.PredOf(term); ok && !named[p.Name] {
 				named[p.Name] = true
-				for _, c := range interpreted {
+				for _, c := range library {
 					if c.Pred().Name == p.Name {
 						todo = append(todo, c)
 					}
@@ -251,5 +249,5 @@ func library(t *task.Task, clauses []logic.Clause) []logic.Clause {
 			}
 		}
 	}
-	return slices.DeleteFunc(interpreted, func(c logic.Clause) bool { return !named[c.Pred().Name] })
+	return slices.DeleteFunc(slices.Clone(library), func(c logic.Clause) bool { return !named[c.Pred().Name] })
 }

@@ -19,6 +19,8 @@ type rule struct {
 	first []bool
 	// recursive rules repeat the head's predicate, and mutual ones may call any learned predicate.
 	recursive, mutual bool
+	// alias marks P(A,B) :- Q(A,B), at any arity.
+	alias bool
 }
 
 type literal struct {
@@ -63,6 +65,8 @@ func compile(values *prove.Values, id int, m task.Metarule) *rule {
 		r.first = append(r.first, arg.isVar() && arg.env >= met.width && arg != r.head.pred)
 		met = scratch.widen(met, parts[len(m.Subs)+1+i])
 	}
+	r.alias = len(r.body) == 1 && r.subs == 2 && r.head.pred.isVar() && r.body[0].pred.isVar() && !r.recursive &&
+		!slices.Contains(r.first, false) && slices.Equal(r.head.args, r.body[0].args)
 	return r
 }
 

@@ -25,9 +25,14 @@ func newSearch(t *task.Task, opts fit.Options) (*search, error) {
 		return nil, errors.New("there is no positive example to learn from")
 	}
 	opts.MaxSteps = cmp.Or(opts.MaxSteps, prove.DefaultMaxSteps)
+	library := libraryOf(t, opts.Library)
+	if len(opts.Library.Clauses) > 0 {
+		t = t.Knowing(opts.Library)
+	}
 	s := &search{
-		store: store{values: t.Background.Values, shapes: map[prove.Value]shape{}},
-		task:  t, opts: opts, tables: map[uint64]*table{},
+		library: library,
+		store:   store{values: t.Background.Values, shapes: map[prove.Value]shape{}},
+		task:    t, opts: opts, tables: map[uint64]*table{},
 		caller: prove.NewMemo(opts.Budget.Context(), t.Background, opts.MaxSteps).Caller(),
 		// A literal here stands for a whole call of the background.
 		maxFuel: max(opts.MaxSteps/10, 100),
@@ -39,6 +44,22 @@ func newSearch(t *task.Task, opts fit.Options) (*search, error) {
 	s.readBias()
 	s.planner = s.newPlanner()
 	return s, s.functionalTests()
+}
+
+// libraryOf returns earlier programs and, as plain Prolog, the interpreted clauses that the background lacks.
+func libraryOf(t *task.Task, earlier logic.Program) []logic.Clause {
+	var interpreted logic.Program
+	for _, m := range t.Bias.Meta.Interpreted {
+		c := logic.Clause{Head: goal(m.Head)}
+		for _, a := range m.Body {
+			c.Body = append(c.Body, goal(a))
+		}
+		if t.Background.Predicate(c.Pred()) == nil {
+			interpreted.Library = append(interpreted.Library, c)
+		}
+	}
+	both := interpreted.Extended(earlier)
+	return slices.Concat(both.Clauses, both.Library)
 }
 
 // readExamples puts the smallest first, since they have the fewest proofs. It
@@ -89,6 +110,7 @@ func (s *search) nameSymbols() error {
 			targets, s.names = append(targets, p), append(s.names, name)
 		}
 	}
+	s.targets = len(targets)
 	most := min(cmp.Or(s.task.Bias.MaxClauses, defaultMaxClauses)-1, maxSymbols-len(targets))
 	if bound := s.task.Bias.Meta.MaxInvented; bound != nil {
 		most = min(most, *bound)
@@ -112,7 +134,8 @@ func (s *search) readBias() {
 	bias := s.task.Bias
 	for _, m := range bias.Body {
 		name := s.values.Atom(string(m.Name))
-		if !slices.ContainsFunc(s.symbols, func(sym symbol) bool { return sym.name == name && sym.arity == m.Arity }) {
+		isTarget := slices.ContainsFunc(s.symbols, func(sym symbol) bool { return sym.name == name && sym.arity == m.Arity })
+		if !isTarget && s.task.Background.Defines(m.Pred) {
 			s.declare(name, m.Arity)
 		}
 	}

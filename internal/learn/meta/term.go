@@ -51,6 +51,7 @@ type store struct {
 	trail  []int32
 	version
 
+	visited  int64         // nodes of terms, as a measure of work
 	numbered []int32       // the slots that freeze has met, by the number that it gave them
 	building []prove.Value // arguments of the compounds that freeze is making
 	shapes   map[prove.Value]shape
@@ -142,6 +143,7 @@ func (s *store) unify(a, b ref) bool {
 	}
 	aName, aArgs := s.values.Split(a.value)
 	bName, bArgs := s.values.Split(b.value)
+	s.visited++
 	if aName != bName || len(aArgs) != len(bArgs) {
 		return false
 	}
@@ -158,6 +160,7 @@ func (s *store) occurs(v, r ref) bool {
 		return r == v
 	}
 	_, args := s.values.Split(r.value)
+	s.visited++
 	for _, arg := range args {
 		if s.occurs(v, s.at(arg, r.env)) {
 			return true
@@ -194,6 +197,7 @@ func (s *store) intern(r ref) prove.Value {
 	}
 	name, args := s.values.Split(r.value)
 	base := len(s.building)
+	s.visited += 2 + int64(len(args))
 	for _, arg := range args {
 		v := s.intern(s.at(arg, r.env))
 		s.building = append(s.building, v)

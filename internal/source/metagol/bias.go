@@ -66,13 +66,7 @@ func (r *reader) facts(name logic.Atom, arities ...int) (facts []fact) {
 func (r *reader) readBias() {
 	bias := &r.task.Bias
 	bias.Heads = r.modes(r.facts("head_pred", 1, 2))
-	for _, m := range r.modes(append(r.facts("body_pred", 1, 2), r.facts("prim", 1)...)) {
-		if r.DB.Defines(m.Pred) {
-			bias.Body = append(bias.Body, m)
-		} else {
-			r.Warn(m.Place, "ignoring the body predicate %s, which is not defined", m.Pred)
-		}
-	}
+	bias.Body = r.modes(append(r.facts("body_pred", 1, 2), r.facts("prim", 1)...))
 	bias.MaxClauses, _ = r.number("max_clauses", 1)
 	bias.Meta.MinClauses, _ = r.number("min_clauses", 0)
 	if n, given := r.number("max_inv_preds", 0); given {
