@@ -189,6 +189,10 @@ func (s *search) callGiven(p place, g *given, args []ref) bool {
 	case g.clauses == nil:
 		return s.callBackground(p, g.name, args)
 	case p.last():
+		// A clause that takes its arguments apart, as map's does, is on its way to an end.
+		if !s.vague && !slices.Contains(p.first, false) && !s.firstVisit(p, ^uint64(g.name), args) {
+			return false
+		}
 		return s.interpret(g, args, p.child(p.scope))
 	}
 	sc := s.open(p, args)

@@ -26,12 +26,12 @@ const (
 	defaultMaxClauses = 10
 	// maxSymbols bounds the targets and invented predicates, so that a set of them is one word.
 	maxSymbols = 64
-	// maxHeight bounds the literals in one proof, and so the Go stack.
+	// maxHeight bounds the literals in the proofs that build a program, and in one that tests it, and so the Go stack.
 	maxHeight = 100_000
 	// pollSteps is the literals tried between two looks at the budget, and stepWork the work of each.
 	pollSteps, stepWork = 1 << 10, 12
-	// nodeWork is that of one node of a term.
-	nodeWork = 2
+	// nodeWork is that of one node of a term. A new term is kept for good, so valueWork also bounds the memory.
+	nodeWork, valueWork = 2, 150
 )
 
 // search is the state of one run.
@@ -67,14 +67,15 @@ type search struct {
 	fuel, maxFuel int64
 	settled       *scope // the call that a stop is meant for, if not the whole search
 
-	args    []ref
-	frozen  []prove.Value
-	ranks   []uint64
-	frames  stack[frame]
-	scopes  stack[scope]
-	tables  map[uint64]*table
-	tried   set      // programs, at this number of clauses
-	hardest *example // the latest positive that a full program missed
+	args      []ref
+	frozen    []prove.Value
+	shortcuts []shortcut
+	ranks     []uint64
+	frames    stack[frame]
+	scopes    stack[scope]
+	tables    map[uint64]*table
+	tried     set      // programs, at this number of clauses
+	hardest   *example // the latest positive that a full program missed
 
 	steps, charged int64
 	stranded       *example // one whose output no plan reaches
@@ -109,6 +110,13 @@ func (s *search) learn() fit.Result {
 	bias := s.task.Bias
 	size, most := max(1, bias.Meta.MinClauses), cmp.Or(bias.MaxClauses, defaultMaxClauses)
 	floor, exact := size, true
+	negative := map[prove.Value]bool{}
+	for _, e := range s.neg {
+		negative[e.atom] = true
+	}
+	if slices.ContainsFunc(s.pos, func(e *example) bool { return negative[e.atom] }) {
+		return s.result(false, floor, diag.Message{Text: "no program can both prove and refuse one example"})
+	}
 	for ; size <= most && s.stranded == nil; size++ {
 		s.spare = size
 		s.tried.reset()
@@ -166,7 +174,7 @@ func (s *search) poll() bool {
 }
 
 func (s *search) charge() {
-	work := s.steps*stepWork + s.visited*nodeWork + s.caller.Work
+	work := s.steps*stepWork + s.visited*nodeWork + int64(s.values.Len())*valueWork + s.caller.Work
 	s.opts.Budget.Charge(work - s.charged)
 	s.charged = work
 }
@@ -221,29 +229,29 @@ func (s *search) prove(atom ref, then func() bool) bool {
 	if sym < 0 {
 		return false
 	}
-	base, fuel, height := len(s.args), s.fuel, s.height
+	base, fuel := len(s.args), s.fuel
 	for _, v := range values {
 		s.args = append(s.args, s.deref(s.at(v, atom.env)))
 	}
 	args := s.args[base:len(s.args):len(s.args)]
 	sc := s.open(place{}, args)
-	sc.then, s.fuel, s.height = then, s.maxFuel, 0
+	sc.then, s.fuel = then, s.maxFuel
 	stop := s.close(sc, s.expand(sym, args, frame{scope: sc, onPath: true}))
-	s.args, s.fuel, s.height = s.args[:base], fuel, height
+	s.args, s.fuel = s.args[:base], fuel
 	return stop
 }
 
 // deduce reports whether the finished clauses give atom a proof that passes test.
 func (s *search) deduce(atom ref, test func() bool) prove.Outcome {
-	outcome, spare := prove.False, s.spare
-	s.deducing, s.spare = true, 0
+	outcome, spare, height := prove.False, s.spare, s.height
+	s.deducing, s.spare, s.height = true, 0, 0
 	stopped := s.prove(atom, func() bool {
 		if test == nil || test() {
 			outcome = prove.True
 		}
 		return outcome == prove.True
 	})
-	s.deducing, s.spare = false, spare
+	s.deducing, s.spare, s.height = false, spare, height
 	if stopped && outcome != prove.True {
 		return prove.Undecided
 	}

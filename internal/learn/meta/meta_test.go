@@ -52,6 +52,9 @@ func TestPrograms(t *testing.T) {
 			ibk([unused,A,A,_],[]). :- learn([f([1,5],[3,7])],[]).`, []string{"map(A, B, f_1)", "call(F, A, B)"}, 2},
 		{"fold", curry + `body_pred(add/3). add(A,B,C) :- number(A), number(B), C is A+B.
 			ibk([fold,[X],X,_],[]). ibk([fold,[X,Y|T],Out,F],[[F,X,Y,Z],[fold,[Z|T],Out,F]]). :- learn([sum([1,2,4],7)],[]).`, []string{"fold(A, B, add)"}, 1},
+		{"until, among moves that go round", walk + `body_pred(top/1). top(_-12).
+			metarule([P,Q,C,F], [P,A,B], [[Q,A,B,C,F]]). ibk([until,A,A,C,_],[[C,A]]). ibk([until,A,B,C,F],[[F,A,X],[until,X,B,C,F]]).
+			:- learn([go(0-0,12-12),go(3-7,8-12)],[go(3-7,3-12),go(0-0,1-1)]).`, []string{"until(A, B, top, go_1)"}, 2},
 		{"not functional", identity + inc + "body_pred(near/2). near(A,B) :- B is A+1 ; B is A-1. max_clauses(1). functional. :- learn([f(1,0)],[]).",
 			[]string{"no program of up to 1"}, 0},
 		{"a cycle needs tabling", identity + tailrec + "body_pred(e/2). e(a,b). e(b,c). e(c,a). e(c,d). :- learn([p(a,b),p(a,d)],[]).",

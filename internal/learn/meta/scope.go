@@ -89,7 +89,7 @@ func (s *search) key(seed uint64, terms, more []ref) uint64 {
 // answer returns from sc, unless that answer was given before: by this program,
 // or by the one that the call began with, which can still grow into this one.
 func (s *search) answer(sc *scope) bool {
-	unchanged := s.version == sc.entry
+	unchanged, base := s.version == sc.entry, len(s.shortcuts)
 	if !s.vague {
 		key := s.key(0, sc.args, nil)
 		if !unchanged && sc.seen.has(key+sc.entry.hash) || !sc.seen.add(key+s.hash) {
@@ -98,6 +98,7 @@ func (s *search) answer(sc *scope) bool {
 		if t := sc.table; t != nil && unchanged {
 			t.Cells, t.Count, t.Open = append(t.Cells, s.frozen...), t.Count+1, t.Open || len(s.numbered) > 0
 		}
+		s.shorten(sc.args)
 	}
 	sc.unfit = sc.unfit || !unchanged
 	sc.answering = true
@@ -108,6 +109,10 @@ func (s *search) answer(sc *scope) bool {
 		stop = s.run(sc.caller.after())
 	}
 	sc.answering = false
+	for _, sh := range slices.Backward(s.shortcuts[base:]) {
+		s.slots[sh.slot].ref = sh.was
+	}
+	s.shortcuts = s.shortcuts[:base]
 	if !stop && unchanged && sc.closed {
 		// A ground call has no other answer, and needs no more clauses.
 		s.settled = sc
@@ -116,11 +121,26 @@ func (s *search) answer(sc *scope) bool {
 	return stop
 }
 
+// shortcut is a variable that holds an interned term in place of an equal one.
+type shortcut struct {
+	slot int32
+	was  ref
+}
+
+// shorten gives each output that was built piece by piece its frozen form, so that later calls do not walk it again.
+func (s *search) shorten(args []ref) {
+	for i, arg := range args {
+		if arg.isVar() && !s.slots[arg.env].ground() && s.values.Ground(s.frozen[i]) {
+			s.shortcuts = append(s.shortcuts, shortcut{arg.env, s.slots[arg.env].ref})
+			s.slots[arg.env].ref = constant(s.frozen[i])
+		}
+	}
+}
+
 func (s *search) callLearned(p place, sym int, args []ref) bool {
 	recursive := !s.vague && (s.symbols[sym].loops > 0 || s.mutual)
 	if p.last() {
-		// The arguments of the scope are in the key because they are what it answers with.
-		if recursive && !p.scope.seen.add(s.key(mix(s.hash, uint64(sym)), args, p.scope.args)) {
+		if recursive && !s.firstVisit(p, uint64(sym), args) {
 			return false
 		}
 		return s.expand(sym, args, p.child(p.scope))
@@ -130,6 +150,12 @@ func (s *search) callLearned(p place, sym int, args []ref) bool {
 	}
 	sc := s.open(p, args)
 	return s.close(sc, s.expand(sym, args, p.child(sc)))
+}
+
+// firstVisit reports whether the last call at p is new to its scope. The scope's
+// own arguments are in the key because they are what it answers with.
+func (s *search) firstVisit(p place, callee uint64, args []ref) bool {
+	return p.scope.seen.add(s.key(mix(s.hash, callee), args, p.scope.args))
 }
 
 // callTabled proves a recursive call once for each program. A call that meets

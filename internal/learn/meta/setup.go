@@ -37,6 +37,7 @@ func newSearch(t *task.Task, opts fit.Options) (*search, error) {
 		// A literal here stands for a whole call of the background.
 		maxFuel: max(opts.MaxSteps/10, 100),
 	}
+	s.charged = int64(s.values.Len()) * valueWork
 	s.readExamples()
 	if err := s.nameSymbols(); err != nil {
 		return nil, err

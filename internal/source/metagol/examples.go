@@ -14,11 +14,18 @@ import (
 // startSteps bounds the goal that builds the examples.
 const startSteps = 50 * prove.DefaultMaxSteps
 
-// learner stands in for Metagol, and hands its examples to the reader.
+// learner stands in for Metagol. It notes the first examples that it is given
+// before it throws, since the task may catch what is thrown.
 const learner = `
-learn(Pos, Neg) :- throw('$lessons'([Pos/Neg])).
-learn(Pos, Neg, _) :- throw('$lessons'([Pos/Neg])).
-learn_seq(Lessons, _) :- throw('$lessons'(Lessons)).
+learn(Pos, Neg) :- learn_seq([Pos/Neg], _).
+learn(Pos, Neg, _) :- learn_seq([Pos/Neg], _).
+learn_seq(Lessons, _) :-
+	( nb_getval('$lessons', []) -> nb_setval('$lessons', [Lessons]) ; true ),
+	throw('$learning').
+'$start'(Goal, Lessons) :-
+	nb_setval('$lessons', []),
+	ignore(catch(Goal, '$learning', true)),
+	nb_getval('$lessons', [Lessons]).
 `
 
 func (r *reader) readExamples(goal string) error {
@@ -139,17 +146,16 @@ func (r *reader) runToLearner(s start) (lessons logic.Term, err error) {
 	}
 	m := prove.NewMachine(r.DB.With(logic.Program{Clauses: clauses}), startSteps)
 	m.SetContext(r.ctx)
-	outcome := m.Solve(logic.New("catch", s.goal, logic.New("$lessons", logic.Anonymous), logic.Atom("true")), func(answer logic.Term) bool {
-		lessons = logic.Args(logic.Args(answer)[1])[0]
+	outcome := m.Solve(logic.New("$start", s.goal, logic.Anonymous), func(answer logic.Term) bool {
+		lessons = logic.Args(answer)[1]
 		return false
 	})
-	_, uncalled := lessons.(logic.Var)
 	switch {
 	case m.LastError() != nil:
 		return nil, diag.At(s.at, "an error stops this goal before it calls learn: %s", m.LastError().Text)
 	case outcome == prove.Undecided:
 		return nil, diag.At(s.at, "this goal has not called learn after %d steps", startSteps)
-	case lessons == nil || uncalled:
+	case lessons == nil:
 		return nil, diag.At(s.at, "this goal ends before it calls learn")
 	}
 	return lessons, nil

@@ -21,7 +21,7 @@ import (
 )
 
 var signs = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:[^%\n]*\.[ \t])?[ \t]*(?:user:)?metarule\(|^[ \t]*:-[^%\n]*\bmetagol\b`)
+	return regexp.MustCompile(`(?m)^(?:[^%\n]*\.)?[\x{feff} \t]*(?:user:)?metarule\(|^[\x{feff} \t]*:-[^%\n]*\bmetagol\b`)
 })
 
 // Recognises reports whether the file at path has a metarule, or loads Metagol.
