@@ -8,7 +8,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/source/metagol"
 	"github.com/educe-ilp/educe/internal/source/popper"
@@ -48,7 +47,7 @@ func loadMetagol(ctx context.Context, path string, opts LoadOptions) (*Task, err
 	// A model may need the bias too, for a side condition that is defined there.
 	files, own := popperFiles(path, opts), popper.Locate(path)
 	files.Bias = cmp.Or(opts.Bias, own.Bias)
-	t, err := metagol.ReadFolder(ctx, files, opts.For != nil)
+	t, err := metagol.ReadFolder(ctx, files)
 	return &Task{task: t, files: []string{files.Background, files.Examples, files.Bias, own.Background, own.Examples, own.Bias}}, err
 }
 
@@ -64,7 +63,7 @@ func (o Options) steer(t *task.Task) error {
 		return fmt.Errorf("cannot prefer %q; choose %s or %s", o.Prefer, Smallest, Cheapest)
 	}
 	if len(o.Curriculum) == 0 {
-		return nil
+		return t.Teach(t.Bias.Syllabus)
 	}
 	var targets []logic.Term
 	for _, name := range o.Curriculum {
@@ -74,5 +73,5 @@ func (o Options) steer(t *task.Task) error {
 		}
 		targets = append(targets, target)
 	}
-	return t.Teach(targets, diag.Place{})
+	return t.Teach(task.Syllabus{Targets: targets})
 }

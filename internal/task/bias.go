@@ -25,6 +25,7 @@ type Bias struct {
 
 	Constraints Constraints
 	Meta        Meta
+	Syllabus    Syllabus
 }
 
 // Mode is one way in which a predicate may stand in a clause.

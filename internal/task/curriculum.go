@@ -11,8 +11,18 @@ import (
 // Lesson lists the targets of one step of a curriculum. They may use all that earlier lessons defined.
 type Lesson []logic.Pred
 
-// Teach sets a curriculum of one lesson for each target, which is a name or name/arity.
-func (t *Task) Teach(targets []logic.Term, at diag.Place) error {
+// Syllabus is a curriculum as a user declares it: one target for each lesson, by name or name/arity.
+type Syllabus struct {
+	Targets []logic.Term
+	Place   diag.Place
+}
+
+// Teach sets the curriculum from a syllabus, unless that is empty.
+func (t *Task) Teach(s Syllabus) error {
+	targets, at := s.Targets, s.Place
+	if len(targets) == 0 {
+		return nil
+	}
 	lessons := make([]Lesson, len(targets))
 	for i, atom := range slices.Concat(t.Pos, t.Neg) {
 		p := t.Background.Pred(atom)

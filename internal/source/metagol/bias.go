@@ -49,6 +49,7 @@ func (r *reader) facts(name logic.Atom, arities ...int) (facts []fact) {
 			continue
 		}
 		m := prove.NewMachine(r.DB, prove.DefaultMaxSteps)
+		m.SetContext(r.ctx)
 		outcome := m.Solve(logic.New(",", logic.New("=", logic.Anonymous, c.Head), logic.Conjunction(c.Body...)), func(answer logic.Term) bool {
 			facts = append(facts, fact{logic.Args(logic.Args(logic.Args(answer)[0])[0]), c.Place})
 			return true
@@ -71,6 +72,13 @@ func (r *reader) readBias() {
 	bias.Meta.MinClauses, _ = r.number("min_clauses", 0)
 	if n, given := r.number("max_inv_preds", 0); given {
 		bias.Meta.MaxInvented = &n
+	}
+	for _, f := range r.facts("curriculum", 1) {
+		targets, isList := logic.Items(f.args[0])
+		if !isList {
+			targets = logic.Conjuncts(f.args[0])
+		}
+		bias.Syllabus = task.Syllabus{Targets: targets, Place: f.at}
 	}
 	for _, f := range r.facts("prefer", 1) {
 		if bias.Meta.Cheapest = f.args[0] == logic.Atom("cheapest"); !bias.Meta.Cheapest && f.args[0] != logic.Atom("smallest") {

@@ -82,18 +82,6 @@ func (r *reader) atoms(list logic.Term, at diag.Place) (atoms []prove.Value) {
 	return atoms
 }
 
-func (r *reader) readCurriculum() {
-	for _, f := range r.facts("curriculum", 1) {
-		targets, isList := logic.Items(f.args[0])
-		if !isList {
-			targets = logic.Conjuncts(f.args[0])
-		}
-		if err := r.task.Teach(targets, f.at); err != nil {
-			r.errors = append(r.errors, diag.Messages(err)...)
-		}
-	}
-}
-
 // helpers lists the predicates without arguments that call the learner.
 func (r *reader) helpers() (helpers []start) {
 	for _, p := range r.DB.Preds() {

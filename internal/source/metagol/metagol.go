@@ -77,12 +77,11 @@ func Read(ctx context.Context, f File) (*task.Task, error) {
 			return nil, err
 		}
 	}
-	return r.finish(f.ToRun)
+	return r.finish()
 }
 
-// ReadFolder loads a task that is laid out as Popper's are, with Metagol's
-// declarations for its bias. For toRun, see File.
-func ReadFolder(ctx context.Context, files popper.Files, toRun bool) (*task.Task, error) {
+// ReadFolder loads a task that is laid out as Popper's are, with Metagol's declarations for its bias.
+func ReadFolder(ctx context.Context, files popper.Files) (*task.Task, error) {
 	t, err := popper.Read(ctx, popper.Files{Background: files.Background, Examples: files.Examples})
 	if err != nil {
 		return nil, err
@@ -91,7 +90,7 @@ func ReadFolder(ctx context.Context, files popper.Files, toRun bool) (*task.Task
 	if err != nil {
 		return nil, err
 	}
-	return r.finish(toRun)
+	return r.finish()
 }
 
 func consult(ctx context.Context, t *task.Task, files ...string) (*reader, error) {
@@ -117,10 +116,7 @@ func consult(ctx context.Context, t *task.Task, files ...string) (*reader, error
 	return r, r.errors.Err()
 }
 
-func (r *reader) finish(toRun bool) (*task.Task, error) {
-	if !toRun {
-		r.readCurriculum()
-	}
+func (r *reader) finish() (*task.Task, error) {
 	r.task.Warnings = append(r.task.Warnings, r.Warnings...)
 	return r.task, r.errors.Err()
 }

@@ -43,6 +43,9 @@ func ParseBias(file, text string) (task.Bias, []diag.Message, error) {
 	for _, f := range r.facts("primitive", 1) {
 		r.Primitives = append(r.Primitives, task.Mode{Pred: logic.Pred{Name: logic.Atom(label(f.Args[0])), Arity: 2}, Place: f.Place})
 	}
+	for _, f := range r.facts("curriculum", 1) {
+		r.Syllabus = task.Syllabus{Targets: items(f.Args[0]), Place: f.Place}
+	}
 	if len(r.errors) == 0 {
 		r.readConstraints(rules)
 		r.nameUnused(rules)
