@@ -8,6 +8,23 @@ import (
 	"github.com/educe-ilp/educe"
 )
 
+func ExampleLearn() {
+	ctx := context.Background()
+	task, err := educe.Load(ctx, "examples/trains", educe.LoadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := educe.Learn(ctx, task, educe.Options{Cost: educe.Exact})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Status, "with", len(result.Train.Rules), "rules and", result.Size, "literals")
+	fmt.Println("accuracy", result.Train.Accuracy)
+	// Output:
+	// optimal with 2 rules and 11 literals
+	// accuracy 1
+}
+
 func ExampleModel_Test() {
 	ctx := context.Background()
 	model, err := educe.Open("testdata/grandparent.pl")
