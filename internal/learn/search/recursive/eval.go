@@ -61,11 +61,15 @@ type evaluator struct {
 	// variables, say, or a call with more answers than are kept.
 	unsure bool
 
-	left              int // steps
-	depth             int
-	heaviest, records int // the weight of the heaviest goal being solved, and how many more may top their callers
-	cyclic, grew, cut bool
+	left                     int // steps
+	depth                    int
+	goalGrowth, answerGrowth growing // along the goals being solved, and among the answers of a cycle
+	cyclic, grew, cut        bool
 }
+
+// growing bounds how often terms may outgrow all before them. Ever longer terms
+// are the usual sign of an endless run, and are dear to build.
+type growing struct{ heaviest, records int }
 
 func newEvaluator(p *Problem) *evaluator {
 	db := p.Spaces[0].DB
@@ -164,12 +168,12 @@ func (e *evaluator) load(rules []*rule) {
 // prove runs an example. It is Undecided if the run seems endless, or meets an error.
 func (e *evaluator) prove(x *example) prove.Outcome {
 	steps := stepsPerReach * e.reach
-	e.left, e.cut = steps, false
+	e.left, e.cut, e.answerGrowth = steps, false, growing{x.weight, x.records}
 	for {
 		if e.dirty {
 			e.pass++
 		}
-		e.visited, e.heaviest, e.records = e.visited[:0], x.weight, x.records
+		e.visited, e.goalGrowth = e.visited[:0], growing{x.weight, x.records}
 		e.cyclic, e.grew = false, false
 		e.solve(x.goal)
 		e.dirty = e.cut || e.cyclic && e.grew
@@ -198,11 +202,11 @@ func (e *evaluator) solve(g *goal) {
 		e.cyclic = e.cyclic || g.active
 		return
 	}
-	heaviest, records := e.heaviest, e.records
-	if g.weight > heaviest {
-		e.heaviest, e.records = g.weight, records-1
+	above := e.goalGrowth
+	if g.weight > above.heaviest {
+		e.goalGrowth = growing{g.weight, above.records - 1}
 	}
-	if e.depth == e.reach || e.records < 0 {
+	if e.depth == e.reach || e.goalGrowth.records < 0 {
 		e.cut = true
 		return
 	}
@@ -219,7 +223,7 @@ func (e *evaluator) solve(g *goal) {
 		}
 	}
 	e.depth--
-	g.active, e.heaviest, e.records = false, heaviest, records
+	g.active, e.goalGrowth = false, above
 }
 
 // gather sets args to the arguments of l. It returns which of them are bound, and the variables that are.
@@ -305,11 +309,12 @@ func (e *evaluator) answer(g *goal, vars *row) uint32 {
 	g.answers = append(g.answers, vars[:arity]...)
 	g.count++
 	e.grew = true
-	if n := len(g.answers); e.cyclic && g.count > 1 && e.weighAll(g.answers[n-arity:]) > e.weighAll(g.answers[n-2*arity:n-arity]) {
-		// Ever longer terms are dear to build, so a run that makes them has fewer steps.
-		e.left -= stepsPerReach * e.weighAll(g.answers[n-arity:]) / 16
+	if e.cyclic {
+		if weight := e.weighAll(vars[:arity]); weight > e.answerGrowth.heaviest {
+			e.answerGrowth = growing{weight, e.answerGrowth.records - 1}
+		}
 	}
-	if g.count > e.reach {
+	if g.count > e.reach || e.answerGrowth.records < 0 {
 		e.cut = true
 		return finished
 	}

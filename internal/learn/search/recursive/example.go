@@ -57,16 +57,21 @@ func (s *Search) abandon(number int) {
 	}
 }
 
-// uncovered returns the positives that the program last scored misses, those that are hardest to cover first.
+// uncovered returns the positives that the program last scored misses, smallest first.
 func (w *walker) uncovered() (open []*example) {
 	for _, x := range w.examples {
 		if x.positive && !x.covered && !x.givenUp {
 			open = append(open, x)
 		}
 	}
-	slices.SortFunc(open, func(a, b *example) int {
-		return cmp.Or(b.deadEnds-a.deadEnds, a.records-b.records, a.number-b.number)
-	})
+	slices.SortFunc(open, func(a, b *example) int { return cmp.Or(a.records-b.records, a.number-b.number) })
 	w.work += int64(len(w.examples) + 4*len(open))
+	return open
+}
+
+// hardest returns the same positives, those first that most often had no chain.
+func (w *walker) hardest() []*example {
+	open := w.uncovered()
+	slices.SortStableFunc(open, func(a, b *example) int { return b.deadEnds - a.deadEnds })
 	return open
 }

@@ -1,81 +1,157 @@
 package recursive
 
 // Large programs are out of reach of a walk that visits all smaller ones first.
-// So one strategy grows a program greedily: it adds the best chain for one
-// example at a time, and drops the rules that are then of no use. Each round
-// starts from nothing, and allows longer chains than the last.
+// The two strategies here get to them in steps, and prove nothing.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/prove"
+)
 
 const (
 	// firstStride is the size of a base case and a short recursive rule.
 	firstStride = 5
 	// seeds is how many examples offer chains for one step.
 	seeds = 3
-	// patience is how many examples in a row may yield no chain before a round ends.
+	// patience is how many examples in a row may yield no chain before growth ends.
 	patience = 8
+	// sampled is how many positives a chain is first tried on, if there are several times as many.
+	sampled = 12
 )
 
-// growth is the state of a greedy walker.
-type growth struct {
-	stride     int // the most literals that one step adds
-	chosen     program
-	chosenCost int64
-}
-
-func (w *walker) grow() {
-	w.leastBase = w.smallestBase()
-	for w.stride, w.cut = firstStride, true; w.cut; w.stride++ {
-		w.cut = false
-		w.growOnce()
+// finish takes each small program that covers an easy example and no negative,
+// and looks for one more rule that covers all the others.
+func finish(w *walker) {
+	last := func() bool {
+		_, _, ok := w.judge(true)
+		return ok
+	}
+	var first func() bool
+	first = func() bool {
+		if _, _, ok := w.judge(false); !ok || !w.belongs(w.program) || len(w.uncovered()) == 0 {
+			return ok
+		}
+		limit, length, bans := w.limit, w.chainLength, len(w.bans)
+		w.limit, w.chainLength, w.next = w.size+w.mostCall, 1, last
+		w.cover(w.uncovered()[0], w.floor)
+		w.limit, w.chainLength, w.next = limit, length, first
+		w.lift(bans)
+		return true
+	}
+	w.next = first
+	for w.limit, w.cut = firstStride, true; ; w.limit++ {
+		w.mostBase, w.mostCall = 1+w.limit/4, w.limit-3
+		w.unseen, w.began, w.cut = w.limit+2, w.floor, false
+		w.judge(false)
+		open := w.uncovered()
+		for _, x := range open[:min(seeds, len(open))] {
+			w.cover(x, w.floor)
+			w.lift(0)
+		}
+		if !w.cut {
+			w.unseen = endless
+		}
 		w.rest()
 	}
-	w.limit = endless
 }
 
-func (w *walker) growOnce() {
-	for _, x := range w.examples {
-		x.deadEnds = 0
+// grower improves one program greedily.
+type grower struct {
+	*walker
+	stride int // the most literals that one step adds
+	// chosen is the best program of the round, and costs own.
+	chosen program
+	// sample has some of the positives that a step might gain, and one of them must be.
+	sample []*example
+}
+
+// grow adds the best chain for one example at a time, then drops or replaces
+// rules while that helps. Each round starts from nothing, with longer chains than the last.
+func grow(w *walker) {
+	g := grower{walker: w}
+	w.next, w.leastCall = g.consider, 0
+	for g.stride, w.cut = firstStride, true; w.cut; g.stride++ {
+		w.mostBase, w.mostCall = 2+g.stride/4, 3+g.stride/3
+		w.unseen, w.cut = g.stride+2, false
+		g.chosen, w.own = nil, w.cost(Bound{Missed: len(w.Pos)})
+		for _, x := range w.examples {
+			x.deadEnds = 0
+		}
+		for g.add(); g.replace(); {
+			g.add()
+		}
+		w.rest()
 	}
-	w.chosen, w.chosenCost = nil, w.cost(Bound{Missed: len(w.Pos)})+1
+	w.unseen = endless
+}
+
+// consider chooses the program if it is the best of the round.
+func (g *grower) consider() bool {
+	if len(g.sample) > 0 && !slices.ContainsFunc(g.sample, func(x *example) bool { return g.prove(x) == prove.True }) {
+		return false
+	}
+	_, cost, ok := g.judge(true)
+	if ok {
+		g.chosen, g.own = slices.Clone(g.program), cost
+	}
+	return ok
+}
+
+// from makes p the program to add to, and returns the positives that it misses.
+func (g *grower) from(p program, stride int) []*example {
+	g.program, g.size, g.sample = slices.Clone(p), p.size(), nil
+	g.limit = g.size + stride
+	g.consider()
+	own := g.own
+	g.own = endless
+	g.score(true, true)
+	g.own = own
+	return g.uncovered()
+}
+
+// step tries the chains for the first few of the open examples, and reports whether one gave a better program.
+func (g *grower) step(open []*example) bool {
+	before := g.own
+	if len(open) > 3*sampled {
+		for i := range sampled {
+			g.sample = append(g.sample, open[(i+1)*len(open)/(sampled+1)])
+		}
+	}
+	for _, x := range open[:min(seeds, len(open))] {
+		g.cover(x, g.floor)
+		g.lift(0)
+	}
+	return g.own < before
+}
+
+func (g *grower) add() {
 	for failures := 0; failures < patience; {
-		w.adopt(w.chosen)
-		w.chosenCost++
-		w.advance()
-		// No chain is sought twice for an example in vain, and each step takes its seeds from all over the list.
-		open := slices.DeleteFunc(w.uncovered(), func(x *example) bool { return x.deadEnds > 0 })
+		open := slices.DeleteFunc(g.from(g.chosen, g.stride), func(x *example) bool { return x.deadEnds > 0 })
 		if len(open) == 0 {
 			return
 		}
-		before := w.chosenCost
-		for i := 0; i < len(open); i += (len(open) + seeds - 1) / seeds {
-			cost := w.chosenCost
-			w.cover(open[i], w.floor)
-			w.lift(0)
-			if w.chosenCost == cost && cost == before {
-				open[i].deadEnds++
-				failures++
-			}
-		}
-		if w.chosenCost < before {
+		if g.step(open) {
 			failures = 0
-			w.prune()
+			continue
+		}
+		for _, x := range open[:min(seeds, len(open))] {
+			x.deadEnds++
+			failures++
 		}
 	}
 }
 
-func (w *walker) adopt(p program) {
-	w.program, w.size = slices.Clone(p), p.size()
-	w.limit = w.size + w.stride
-}
-
-// prune drops from the chosen program each rule that it is better without.
-func (w *walker) prune() {
-	for i := 0; i < len(w.chosen); {
-		n := len(w.chosen)
-		w.adopt(slices.Delete(slices.Clone(w.chosen), i, i+1))
-		if w.advance(); len(w.chosen) == n {
-			i++
+// replace drops each rule in turn, tries another in its place, and reports whether that helped.
+func (g *grower) replace() bool {
+	before, length := g.own, g.chainLength
+	g.chainLength = 1
+	for _, r := range slices.Clone(g.chosen) {
+		if at := slices.Index(g.chosen, r); at >= 0 {
+			open := g.from(slices.Delete(slices.Clone(g.chosen), at, at+1), max(r.size()+1, g.stride-2))
+			g.step(slices.DeleteFunc(open, func(x *example) bool { return x.deadEnds > 0 }))
 		}
 	}
+	g.chainLength = length
+	return g.own < before
 }

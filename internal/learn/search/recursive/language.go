@@ -23,7 +23,8 @@ type kind struct {
 	sources []*source // of the first symbols
 	callees []*kind   // of the others
 	refiner space.Refiner
-	root    *clause
+	widest  int                // arity among the symbols
+	roots   []*clause          // just the empty body
 	clauses map[uint64]*clause // by the hash of their canonical form
 	fits    table[fits]
 }
@@ -134,7 +135,7 @@ func (l *language) addSignatures(s *space.Space, arity int) {
 
 // predicate returns the nth predicate of kind k.
 func (l *language) predicate(k *kind, n int) *predicate {
-	if k.root == nil {
+	if k.roots == nil {
 		l.prepare(k)
 	}
 	for n >= len(k.preds) {
@@ -171,7 +172,10 @@ func (l *language) prepare(k *kind) {
 			k.Symbols, k.callees = append(k.Symbols, symbol), append(k.callees, callee)
 		}
 	}
-	k.refiner.Space, k.root, k.clauses = k.Space, &clause{}, map[uint64]*clause{}
+	for _, symbol := range k.Symbols {
+		k.widest = max(k.widest, len(symbol.Types))
+	}
+	k.refiner.Space, k.roots, k.clauses = k.Space, []*clause{{}}, map[uint64]*clause{}
 	l.work += int64(20 * len(k.Symbols))
 }
 

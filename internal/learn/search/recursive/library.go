@@ -22,10 +22,12 @@ type clause struct {
 	repeats  int
 	usable   bool // as it stands; else it may become so with more literals
 	expanded bool
-	edges    []edge
-	rules    []*rule
-	listed   *level // the latest to list it
-	offered  *offers
+	// edges are in order of the class that they lead to, and ends has where each class ends.
+	edges []edge
+	ends  [unfinished + 1]int32
+	rules []*rule
+	// listed is the latest list to take it in.
+	listed *list
 }
 
 type edge struct {
@@ -33,31 +35,19 @@ type edge struct {
 	to      *clause // nil until needed
 }
 
-// link is an edge, by its place.
-type link struct {
-	from *clause
-	at   int
-}
-
-// fits holds the bodies that fit one goal, by their length less one.
+// fits holds the bodies that fit one goal.
 type fits struct {
-	kind   *kind
-	args   []prove.Value
-	levels []*level
+	kind *kind
+	args []prove.Value
+	// levels has, by length less one, the usable bodies of each class and then those that may be made longer.
+	levels []*[classes + 1]list
 }
 
-// level is the bodies of one length that fit a goal. Each list is built in
-// steps, since the strategy that asks for it may have to pause.
-type level struct {
-	links    []link
-	extended int // how many links of the level before have been followed
-	offers   [classes]offers
-}
-
-// offers is the usable clauses of one class in a level.
-type offers struct {
+// list is built in steps, since the strategy that asks for it may have to pause.
+type list struct {
 	clauses []*clause
-	read    int // links
+	read    int // how many of the shorter bodies have been extended
+	done    bool
 }
 
 // class sorts the usable clauses.
@@ -68,6 +58,8 @@ const (
 	dangling class = 1 << iota
 	calling
 	classes
+	// unfinished is the class of a body that lacks a head variable, and every stands for all classes.
+	unfinished, every = classes, classes
 )
 
 const (
@@ -95,76 +87,42 @@ func (s *language) fitsOf(g *goal) *fits {
 	return g.fits
 }
 
-// level returns the bodies of that length which fit.
-func (s *language) level(f *fits, length int) *level {
+// fitting returns the bodies of a length and class that fit.
+func (s *language) fitting(f *fits, length int, want class) []*clause {
+	if length == 0 {
+		return f.kind.roots
+	}
 	for len(f.levels) < length {
-		f.levels = append(f.levels, &level{})
-		s.held += 200
-		if len(f.levels) == 1 {
-			s.extend(f, f.kind.root, f.levels[0])
-		}
+		f.levels = append(f.levels, new([classes + 1]list))
+		s.held += 220
 	}
-	now := f.levels[length-1]
-	if length == 1 || now.extended < 0 {
-		return now
+	to := &f.levels[length-1][want]
+	if to.done {
+		return to.clauses
 	}
-	before := s.level(f, length-1)
-	for now.extended >= 0 && now.extended < len(before.links) {
-		c := s.follow(f.kind, before.links[now.extended])
-		if now.extended++; c.listed != now {
-			c.listed = now
-			s.extend(f, c, now)
-		}
+	shorter := s.fitting(f, length-1, every)
+	for to.read < len(shorter) {
+		to.read++
+		s.extend(f, shorter[to.read-1], want, to)
 		s.pause()
 	}
-	now.extended = -1
-	return now
+	to.done = true
+	return to.clauses
 }
 
-// offers returns the usable clauses of a class and length that fit.
-func (s *language) offers(f *fits, length int, want class) []*clause {
-	now, k := s.level(f, length), f.kind
-	o := &now.offers[want]
-	for o.read < len(now.links) {
-		l := now.links[o.read]
-		o.read++
-		s.work += 2
-		if !k.mayOffer(l.from, l.from.edges[l.at].literal, want) {
-			continue
-		}
-		if c := s.follow(k, l); c.usable && c.offered != o {
-			c.offered, o.clauses = o, append(o.clauses, c)
-			s.held += 12
-		}
-		s.pause()
-	}
-	return o.clauses
-}
-
-// mayOffer reports whether c with l added has all the head variables, and is of that class.
-func (k *kind) mayOffer(c *clause, l space.Literal, want class) bool {
-	if calls := c.calls > 0 || k.callee(l) != nil; calls != (want&calling != 0) {
-		return false
-	}
-	had, added := c.body.Vars(), l.Vars()
-	lone := (c.body.Singletons()&^added | added&^had) &^ k.HeadVars()
-	return k.Needed&^(had|added) == 0 && (lone != 0) == (want&dangling != 0)
-}
-
-// follow returns the clause that a link leads to.
-func (s *language) follow(k *kind, l link) *clause {
-	e := &l.from.edges[l.at]
+// follow returns the clause that an edge of from leads to.
+func (s *language) follow(k *kind, from *clause, e *edge) *clause {
 	if e.to != nil {
 		return e.to
 	}
 	var buffer [8]space.Literal
-	s.scratch = append(append(s.scratch[:0], l.from.body...), e.literal)
+	s.scratch = append(append(s.scratch[:0], from.body...), e.literal)
 	hash := s.canoniser.Form(s.scratch, k.Head.Arity).Hash()
 	s.work += int64(10 + 6*len(s.scratch))
 	if e.to = k.clauses[hash]; e.to != nil {
 		return e.to
 	}
-	c := &clause{body: slices.Clone(s.scratch), calls: l.from.calls, repeats: k.repeats(s.scratch)}
+	c := &clause{body: slices.Clone(s.scratch), calls: from.calls, repeats: k.repeats(s.scratch)}
 	if k.callee(e.literal) != nil {
 		c.calls++
 	}
@@ -279,9 +237,33 @@ func (s *language) expand(k *kind, c *clause) {
 		}
 		return false
 	})
+	var sorted [unfinished + 1]int32
+	lone := c.body.Singletons()
+	classOf := func(l space.Literal) (to class) {
+		added := l.Vars()
+		if k.Needed&^(vars|added) != 0 {
+			return unfinished
+		}
+		if (lone&^added|added&^vars)&^k.HeadVars() != 0 {
+			to |= dangling
+		}
+		if c.calls > 0 || k.callee(l) != nil {
+			to |= calling
+		}
+		return to
+	}
+	for _, l := range literals {
+		c.ends[classOf(l)]++
+	}
+	for to := range unfinished {
+		sorted[to+1] = c.ends[to]
+		c.ends[to+1] += c.ends[to]
+	}
 	c.edges = make([]edge, len(literals))
-	for i, l := range literals {
-		c.edges[i].literal = l
+	for _, l := range literals {
+		at := &sorted[classOf(l)]
+		c.edges[*at].literal = l
+		*at++
 	}
 	s.held += int64(16 * len(literals))
 }
@@ -303,38 +285,58 @@ func (k *kind) inventedKinds(body space.Body) (kinds []*kind) {
 type probe struct {
 	*background
 	kind    *kind
-	clause  *clause
+	edges   []edge
 	pending []int // edges that fit none of the solutions so far
 	tried   row   // the latest of those solutions
 	first   bool
 	left    int
 }
 
-// extend adds to a level the edges of c that fit.
-func (s *language) extend(f *fits, c *clause, to *level) {
-	if !c.expanded {
-		s.expand(f.kind, c)
-	}
-	if len(c.edges) == 0 {
+// extend adds to a list the bodies of that class which fit, and are c with one more literal.
+func (s *language) extend(f *fits, c *clause, want class, to *list) {
+	k := f.kind
+	s.work += 2
+	if want != every && !k.mayLeadTo(c, want) {
 		return
 	}
-	p := probe{background: &s.evaluator.background, kind: f.kind, clause: c, pending: s.pending[:0], first: true, left: maxProbes}
-	for i := range c.edges {
+	if !c.expanded {
+		s.expand(k, c)
+	}
+	edges := c.edges
+	if want != every {
+		if edges = edges[:c.ends[want]]; want > 0 {
+			edges = edges[c.ends[want-1]:]
+		}
+	}
+	if len(edges) == 0 {
+		return
+	}
+	p := probe{background: &s.background, kind: k, edges: edges, pending: s.pending[:0], first: true, left: maxProbes}
+	for i := range edges {
 		p.pending = append(p.pending, i)
 	}
 	var vars row
 	copy(vars[:], f.args)
 	p.visit(c.body, vars)
 	s.pending = p.pending
-	s.work += int64(len(c.edges))
-	s.held += int64(24 * (len(c.edges) - len(p.pending)))
-	for i := range c.edges {
+	s.work += int64(len(edges))
+	for i := range edges {
 		if len(p.pending) > 0 && p.pending[0] == i {
 			p.pending = p.pending[1:]
-		} else {
-			to.links = append(to.links, link{c, i})
+		} else if longer := s.follow(k, c, &edges[i]); longer.listed != to && (longer.usable || want == every) {
+			longer.listed, to.clauses = to, append(to.clauses, longer)
+			s.held += 12
 		}
 	}
+}
+
+// mayLeadTo reports whether one more literal might make c a usable clause of that class.
+func (k *kind) mayLeadTo(c *clause, want class) bool {
+	missing := k.Needed &^ c.body.Vars()
+	if want&dangling == 0 {
+		missing |= c.body.Singletons() &^ k.HeadVars()
+	}
+	return missing.Count() <= k.widest && (c.calls == 0 || want&calling != 0)
 }
 
 // visit tries the pending edges on each solution of the rest of the body.
@@ -379,7 +381,7 @@ func (p *probe) try(vars *row) {
 	}
 	kept := p.pending[:0]
 	for _, i := range p.pending {
-		if l := p.clause.edges[i].literal; p.first || l.Vars()&changed != 0 {
+		if l := p.edges[i].literal; p.first || l.Vars()&changed != 0 {
 			if _, _, holds := p.look(l, vars); holds {
 				continue
 			}

@@ -57,7 +57,8 @@ func (s *language) offer(p program) {
 	if cost < s.best {
 		s.tieUntil = 2*s.work + tieWork
 	}
-	s.best, s.blemish, s.until = cost, blemish, 0
+	s.settle(found.Bound, blemish)
+	s.until = 0
 	s.Improved(found)
 }
 

@@ -20,9 +20,11 @@ type rule struct {
 	steps   []step // nil for a rule outside the space
 	// recursive is set if it calls its own predicate, and inventive if it defines or calls an invented one.
 	recursive, inventive bool
-	// falsePositives counts the negatives that it covers alone, or is -1 before that is known.
-	falsePositives int
-	bans           [maxStrategies]int64
+	// Once it is vetted, wrong is what it pays alone for false positives, and
+	// useless marks it if no program can afford them, or it is endless on a negative.
+	vetted, useless bool
+	wrong           int64
+	bans            [maxStrategies]int64
 }
 
 // step is a literal made ready to run. It has a source or a callee.
@@ -47,7 +49,7 @@ func (s *language) rule(c *clause, head *predicate, to callees) *rule {
 
 func (s *language) newRule(c *clause, head *predicate, to callees) *rule {
 	k := head.kind
-	r := &rule{clause: c, head: head, callees: to, inventive: k.invented, falsePositives: -1}
+	r := &rule{clause: c, head: head, callees: to, inventive: k.invented}
 	s.work += int64(30 + 10*len(c.body))
 	s.held += int64(150 + 32*len(c.body))
 	steps := make([]step, len(c.body))
@@ -80,9 +82,9 @@ func (s *language) newRule(c *clause, head *predicate, to callees) *rule {
 	return r
 }
 
-// order returns steps as they will be printed and run. The background's come
-// in the space's order, and a call waits until none of those can follow on.
-// That way the call has most of its arguments bound, and seldom loops.
+// order returns steps as they will be printed and run. The background's come in
+// the space's order. A call waits for those that can follow on, so that it has
+// most of its arguments bound, and seldom loops.
 func (k *kind) order(steps []step) []step {
 	var buffer [8]space.Literal
 	body := buffer[:0]
@@ -95,18 +97,35 @@ func (k *kind) order(steps []step) []step {
 	slices.SortStableFunc(steps, func(a, b step) int { return slices.Index(wanted, a.Literal) - slices.Index(wanted, b.Literal) })
 	bound := k.Given
 	for rest := steps; len(rest) > 0; rest = rest[1:] {
-		ready := func(s step) bool { return k.Symbol(s.Literal).Ready(s.Among(bound)) }
-		at := slices.IndexFunc(rest, func(s step) bool {
-			return s.callee == nil && ready(s) && (s.vars&bound != 0 || s.Arity() <= 1)
-		})
-		if at < 0 {
-			at = slices.IndexFunc(rest, ready)
+		at := 0
+		for i, s := range rest {
+			if k.delay(s, bound) < k.delay(rest[at], bound) {
+				at = i
+			}
 		}
 		next := rest[at]
 		copy(rest[1:], rest[:at])
 		rest[0], bound = next, bound|next.vars
 	}
 	return steps
+}
+
+// delay ranks a step by how unfit it is to run with these variables bound.
+func (k *kind) delay(s step, bound space.Vars) int {
+	symbol, have := k.Symbol(s.Literal), s.Among(bound)
+	// A rule with no directions is taken to compute its last argument from the others.
+	natural := len(symbol.Inputs) > 0 || s.callee == nil && s.facts != nil || space.First(s.Arity())>>1&^space.Vars(have) == 0
+	switch {
+	case !symbol.Ready(have):
+		return 4
+	case s.callee == nil && natural && (have != 0 || s.Arity() <= 1):
+		return 0
+	case s.callee != nil && have&1 != 0:
+		return 1
+	case have != 0:
+		return 2
+	}
+	return 3
 }
 
 func (r *rule) size() int { return 1 + len(r.body) }

@@ -55,6 +55,10 @@ const (
 	smallest = 4
 	// quantum is the work that a strategy does before another may have a turn.
 	quantum = 10_000
+	// workScale is the units of a budget in one unit of work as counted here.
+	workScale = 2
+	// cleanWork is enough to find most programs that make no error.
+	cleanWork = 3_000_000
 	// maxHeld bounds the bytes that a search keeps. It makes no progress beyond that.
 	maxHeld = 400 << 20
 	// Weights that order programs by false positives, then misses, then size.
@@ -74,6 +78,7 @@ type Search struct {
 	until      int64 // the work at which the running strategy must pause
 
 	best     int64  // the cost to beat
+	flawed   bool   // whether the best program makes errors
 	blemish  int    // of the best program, if it is ours
 	tieUntil int64  // the work up to which a program as good, with less blemish, is wanted
 	hopeless []bool // the positives that no program covers
@@ -109,12 +114,17 @@ func New(p Problem) *Search {
 	default:
 		s.group = 3
 	}
-	s.best = s.cost(Bound{Missed: len(p.Pos)})
+	s.settle(Bound{Missed: len(p.Pos)}, 0)
 	return s
 }
 
 func (s *Search) cost(b Bound) int64 {
 	return s.Literal*int64(b.Size) + s.Miss*int64(b.Missed) + s.FalsePositive*int64(b.FalsePositives)
+}
+
+// settle makes b the bound to beat.
+func (s *Search) settle(b Bound, blemish int) {
+	s.best, s.flawed, s.blemish = s.cost(b), b.Missed+b.FalsePositives > 0, blemish
 }
 
 // ceiling returns the cost that a program must be below to be of interest.
@@ -130,8 +140,8 @@ func (s *Search) ceiling() int64 {
 // what it found itself. A later Run goes on from where this one stopped.
 // A search that can go no further, and has no proof, spends the budget at once.
 func (s *Search) Run(budget *fit.Budget, toBeat Bound) (proved bool) {
-	if cost := s.cost(toBeat); cost < s.best {
-		s.best, s.blemish = cost, 0
+	if s.cost(toBeat) < s.best {
+		s.settle(toBeat, 0)
 	}
 	if s.best <= smallest*s.Literal || s.group < 2 {
 		return true
@@ -155,7 +165,7 @@ func (s *Search) Run(budget *fit.Budget, toBeat Bound) (proved bool) {
 		if budget.Spent() {
 			break
 		}
-		budget.Charge(s.turn(s.due()))
+		budget.Charge(workScale * s.turn(s.due()))
 	}
 	return false
 }
@@ -181,26 +191,24 @@ func (s *Search) start() {
 		quick, whole = append(quick, l), append(whole, l)
 	}
 	for i, l := range quick {
-		group := 2
-		if len(l.signatures) > 0 {
-			group = 4
+		length := min(s.group, 2+2*min(len(l.signatures), 1))
+		s.add(l, 4, manner{chainLength: length, tidy: true}, (*walker).deepen)
+		if i > 0 {
+			continue
 		}
-		s.add(l, manner{group: min(s.group, group), tidy: true}, (*walker).deepen)
-		if i == 0 {
-			s.add(l, manner{group: min(s.group, group), tidy: true, errs: true, greedy: true}, (*walker).grow)
+		s.add(l, 2, manner{chainLength: length, tidy: true, errs: true}, grow)
+		if s.group > length {
+			s.add(l, 4, manner{chainLength: length, tidy: true}, finish)
 		}
 	}
 	for _, l := range whole {
-		s.add(l, manner{group: s.group, proves: true}, (*walker).deepen)
-		s.add(l, manner{group: s.group, proves: true, errs: true}, (*walker).deepen)
+		s.add(l, 4, manner{chainLength: s.group, proves: true}, (*walker).deepen)
+		s.add(l, 1, manner{chainLength: s.group, proves: true, errs: true}, (*walker).deepen)
 	}
 }
 
-func (s *Search) add(l *language, m manner, run func(*walker)) {
-	t := &strategy{walker: l.newWalker(m, len(s.strategies)), share: 4}
-	if m.errs && (m.proves || s.exact) {
-		t.share = 1
-	}
+func (s *Search) add(l *language, share int64, m manner, run func(*walker)) {
+	t := &strategy{walker: l.newWalker(m, len(s.strategies)), share: share}
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
 		defer func() {
 			if r := recover(); r != nil && r != (closed{}) {
@@ -208,6 +216,7 @@ func (s *Search) add(l *language, m manner, run func(*walker)) {
 			}
 		}()
 		t.yield = yield
+		t.leastBase = t.smallestBase()
 		run(t.walker)
 	})
 	s.strategies = append(s.strategies, t)
@@ -215,15 +224,13 @@ func (s *Search) add(l *language, m manner, run func(*walker)) {
 
 // useful reports whether t may yet find a better program.
 func (s *Search) useful(t *strategy) bool {
-	size, errors := t.limit, s.floor
+	size, errors := t.unseen, s.floor
 	switch {
 	case t.outdated():
 		size = smallest
-	case t.limit == endless:
+	case size == endless:
 		return false
-	case t.greedy:
-		size = t.stride + 2
-	case t.errs:
+	case t.errs && t.proves:
 		errors += min(s.Miss, s.FalsePositive)
 	}
 	return errors+s.Literal*int64(size) < s.ceiling()
@@ -233,11 +240,19 @@ func (s *Search) useful(t *strategy) bool {
 func (s *Search) due() (next *strategy) {
 	least := int64(math.MaxInt64)
 	for _, t := range s.strategies {
-		if had := t.work / t.share; had < least && s.useful(t) {
+		if had := t.work / s.shareOf(t); had < least && s.useful(t) {
 			next, least = t, had
 		}
 	}
 	return next
+}
+
+// shareOf returns the share of t. Once no flawless program has turned up for a while, the labels may be noisy.
+func (s *Search) shareOf(t *strategy) int64 {
+	if t.errs && s.flawed && !s.exact && s.work > cleanWork {
+		return 4 * t.share
+	}
+	return t.share
 }
 
 // turn lets t run for a while, and returns the work that it did.

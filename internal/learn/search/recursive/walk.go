@@ -15,22 +15,20 @@ import (
 )
 
 const (
-	maxStrategies = 8
-	// endless is the limit of a walk that has visited every program.
+	maxStrategies = 9
+	// endless is a size that no program has.
 	endless = math.MaxInt
 )
 
 // manner says which programs a walker visits.
 type manner struct {
-	group int // the longest chain
-	// tidy leaves out long clauses, and those with a dangling variable.
+	chainLength int
+	// tidy leaves out clauses with a dangling variable.
 	tidy bool
 	// errs admits programs that make errors.
 	errs bool
 	// proves is set if the walk leaves out nothing that the space holds.
 	proves bool
-	// greedy ends the walk with the first chain.
-	greedy bool
 }
 
 // A rule is banned from one chain by that chain's number, and from all by forever.
@@ -44,13 +42,19 @@ type ban struct {
 type walker struct {
 	*language
 	manner
-	growth
 	slot     int        // in a rule's bans
 	examples []*example // the latest to refute a program comes first
-	limit    int        // on size; all smaller programs have been visited
-	began    int64      // the floor when the limit was least
-	// leastBase and leastCall bound the size of a rule that makes no call, and of one that does.
+	limit    int        // on the size of a program
+	// unseen is the least size of a program that the walker may yet find.
+	unseen int
+	began  int64 // the floor when that was least
+	// Bounds on the size of a rule that makes no call, and of one that does.
 	leastBase, leastCall int
+	mostBase, mostCall   int
+	// next goes on from a chain that covers its example, and reports whether the program was good enough for that.
+	next func() bool
+	// own, if not 0, is the cost to beat in place of the search's.
+	own int64
 
 	program program
 	size    int
@@ -58,7 +62,7 @@ type walker struct {
 	bans    []ban
 	chains  int64 // begun so far
 	goals   []*goal
-	// cut is set once the limit has kept a program out.
+	// cut is set once a bound has kept a program out.
 	cut bool
 }
 
@@ -73,13 +77,11 @@ type chain struct {
 }
 
 func (l *language) newWalker(m manner, slot int) *walker {
-	w := &walker{language: l, manner: m, slot: slot, limit: smallest, leastBase: 2, leastCall: 2}
+	w := &walker{language: l, manner: m, slot: slot, unseen: smallest, leastBase: 2, leastCall: 2, mostBase: endless, mostCall: endless}
 	for _, x := range l.examples {
 		w.examples = append(w.examples, &x)
 	}
 	switch {
-	case m.greedy:
-		w.leastCall = 0
 	case len(l.signatures) > 0:
 		w.leastCall += leastInvented
 	case l.Strict && len(l.targets) == 1:
@@ -91,15 +93,20 @@ func (l *language) newWalker(m manner, slot int) *walker {
 // deepen walks with ever greater limits, until one keeps nothing out. When a
 // positive turns out to be hopeless, smaller programs will do, so it starts again.
 func (w *walker) deepen() {
-	w.leastBase = w.smallestBase()
+	w.next = func() bool {
+		ok, _ := w.advance()
+		return ok
+	}
 	for {
 		if w.outdated() {
-			w.limit, w.began = smallest, w.floor
+			w.unseen, w.began = smallest, w.floor
 		}
-		w.cut = false
+		if w.limit, w.cut = w.unseen, false; w.tidy {
+			w.mostBase, w.mostCall = 3+w.limit/5, 3+w.limit/3
+		}
 		_, stuck := w.advance()
-		if w.limit++; !w.cut {
-			w.limit = endless
+		if w.unseen++; !w.cut {
+			w.unseen = endless
 			if widest := w.Invention == (len(w.signatures) > 0); stuck != nil && w.exact && w.proves && widest {
 				w.abandon(stuck.number)
 			}
@@ -119,35 +126,44 @@ func (w *walker) smallestBase() int {
 	head := w.predicate(w.targets[0], 0)
 	anything := &fits{kind: head.kind, args: slices.Repeat([]prove.Value{unknown}, head.kind.Head.Arity)}
 	for _, want := range []class{0, dangling} {
-		for _, c := range w.offers(anything, 1, want) {
-			if r := w.rule(c, head, callees{}); r != nil && w.falsePositives(r) == 0 {
-				return 2
+		for _, c := range w.fitting(anything, 1, want) {
+			if r := w.rule(c, head, callees{}); r != nil {
+				if w.vet(r); !r.useless && r.wrong == 0 {
+					return 2
+				}
 			}
 		}
 	}
 	return 3
 }
 
-// falsePositives returns how many negatives a rule with no call covers alone. Where one is too many, it stops there.
-func (w *walker) falsePositives(r *rule) int {
-	if r.falsePositives < 0 {
-		r.falsePositives = 0
-		w.load(program{r})
-		for _, x := range w.examples {
-			if !x.positive && x.pred == r.head && w.prove(x) != prove.False {
-				if r.falsePositives++; w.exact {
-					break
-				}
-			}
+// vet runs r alone on the negatives, once. Where one false positive is too many, it stops at the first.
+func (w *walker) vet(r *rule) {
+	if r.vetted {
+		return
+	}
+	visited := w.visited
+	w.visited, r.vetted = nil, true
+	w.load(program{r})
+	for _, x := range w.examples {
+		if x.positive || x.pred != r.head {
+			continue
+		}
+		outcome := w.prove(x)
+		if outcome == prove.True {
+			r.wrong += w.FalsePositive
+		}
+		if r.useless = outcome == prove.Undecided || w.exact && r.wrong > 0; r.useless {
+			break
 		}
 	}
-	return r.falsePositives
+	w.visited = visited
 }
 
 // allowance returns how much a program of that size may pay for errors.
 func (w *walker) allowance(size int) int64 {
-	if w.greedy {
-		return w.chosenCost - 1 - w.Literal*int64(size)
+	if w.own != 0 {
+		return w.own - 1 - w.Literal*int64(size)
 	}
 	most := w.ceiling() - 1 - w.Literal*int64(size)
 	if w.errs {
@@ -158,7 +174,8 @@ func (w *walker) allowance(size int) int64 {
 
 // score runs the program on the examples, and returns what it pays for covered
 // negatives, and for missed positives. It stops, and is not ok, once the
-// errors that count are more than the program can afford.
+// errors that count are more than the program can afford, or a run is endless.
+// Unless the program is final, more rules may yet cover its positives.
 func (w *walker) score(positives, final bool) (wrong, missed int64, ok bool) {
 	allowed := w.allowance(w.size)
 	if !final {
@@ -176,14 +193,17 @@ func (w *walker) score(positives, final bool) (wrong, missed int64, ok bool) {
 		outcome := w.prove(x)
 		x.covered = outcome == prove.True
 		switch {
-		case x.givenUp && x.covered:
-			return 0, 0, false // this program was met on the branch that covers x
 		case x.positive && !x.covered:
 			missed += w.Miss
-		case !x.positive && outcome != prove.False:
+		case !x.positive && x.covered:
 			wrong += w.FalsePositive
 		}
-		if paid := w.floor + wrong; paid > allowed || final && paid+missed > allowed {
+		paid := w.floor + wrong
+		if final {
+			paid += missed
+		}
+		// A program that covers an example that was given up has been met on another branch.
+		if paid > allowed || x.givenUp && x.covered || outcome == prove.Undecided && (final || !x.positive) {
 			copy(w.examples[1:], w.examples[:i])
 			w.examples[0] = x
 			return 0, 0, false
@@ -195,27 +215,26 @@ func (w *walker) score(positives, final bool) (wrong, missed int64, ok bool) {
 	return wrong, missed, true
 }
 
-// advance scores the program, and goes on to the positives that it misses. It reports
-// whether the program was good enough for that, and a positive that no chain covers if it met one.
-func (w *walker) advance() (ok bool, stuck *example) {
-	final := w.size+2 > w.limit || w.greedy
+// judge scores the program and offers it if it is the best yet. It returns what it pays for covered negatives, and its cost.
+func (w *walker) judge(final bool) (wrong, cost int64, ok bool) {
 	wrong, missed, ok := w.score(true, final)
-	if !ok {
-		w.cut = w.cut || final
-		return false, nil
-	}
-	cost := w.floor + wrong + missed + w.Literal*int64(w.size)
-	if cost < w.ceiling() {
+	cost = w.floor + wrong + missed + w.Literal*int64(w.size)
+	if ok && cost < w.ceiling() {
 		w.offer(w.program)
 	}
-	if w.greedy {
-		w.chosen, w.chosenCost = slices.Clone(w.program), cost
+	return wrong, cost, ok
+}
+
+// advance judges the program, and goes on to the positives that it misses. It reports
+// whether the program was good enough for that, and a positive that no chain covers if it met one.
+func (w *walker) advance() (ok bool, stuck *example) {
+	final := w.size+2 > w.limit
+	wrong, _, ok := w.judge(final)
+	if final || !ok {
+		w.cut = w.cut || final
+		return ok, nil
 	}
-	if final {
-		w.cut = true
-		return true, nil
-	}
-	open := w.uncovered()
+	open := w.hardest()
 	bans, givenUp := len(w.bans), w.givenUp
 	for i, x := range open {
 		errors := w.floor + wrong + w.Miss*int64(w.givenUp)
@@ -269,8 +288,8 @@ func (w *walker) keepGoals() []*goal {
 
 // branch adds in turn each rule that fits one of the goals.
 func (w *walker) branch(c *chain, goals []*goal) {
-	left := w.manner.group - (len(w.program) - c.start) - 1 // rules that may follow this one
-	var others []lack                                       // by goal
+	left := w.chainLength - (len(w.program) - c.start) - 1 // rules that may follow this one
+	var others []lack                                      // by goal
 	for i, g := range goals {
 		if i > 0 && g.pred == goals[i-1].pred {
 			others = append(others, others[i-1])
@@ -282,14 +301,17 @@ func (w *walker) branch(c *chain, goals []*goal) {
 		if want&dangling != 0 && w.tidy || want&calling != 0 && left == 0 && !w.program.based() {
 			continue
 		}
-		after := w.after(want)
+		after, most := w.after(want), w.mostBase
+		if want&calling != 0 {
+			most = w.mostCall
+		}
 		for length, more := 1, true; more; length++ {
 			more = false
 			for i, g := range goals {
 				size := w.size + 1 + length + max(after, others[i].literals)
 				switch {
 				case others[i].rules > left:
-				case size > w.limit || c.errors > w.allowance(size) || w.tidy && length > 2+w.reachable()/3:
+				case size > w.limit || c.errors > w.allowance(size) || length >= most:
 					w.cut = true
 				default:
 					more = w.tryAll(c, g, length, want) || more
@@ -300,21 +322,13 @@ func (w *walker) branch(c *chain, goals []*goal) {
 	}
 }
 
-// reachable returns the most literals that the walk adds.
-func (w *walker) reachable() int {
-	if w.greedy {
-		return w.stride
-	}
-	return w.limit
-}
-
 // after returns the fewest literals that must follow a rule of that class.
 func (w *walker) after(want class) int {
 	switch {
 	case w.belongs(w.program):
 	case want&calling == 0:
 		return w.leastCall
-	case len(w.signatures) > 0 && !w.greedy:
+	case len(w.signatures) > 0:
 		return leastInvented
 	}
 	if want&calling != 0 && !w.program.based() {
@@ -323,14 +337,16 @@ func (w *walker) after(want class) int {
 	return 0
 }
 
-// tryAll tries the rules of a length and class that fit g, and reports whether longer ones may.
+// tryAll tries the rules of a length and class that fit g. It reports false if no rule is that long.
 func (w *walker) tryAll(c *chain, g *goal, length int, want class) (more bool) {
-	w.work += 3
 	f := w.fitsOf(g)
-	for _, fitting := range w.offers(f, length, want) {
+	if length > f.kind.MaxBody || len(w.fitting(f, length-1, every)) == 0 {
+		return false
+	}
+	for _, fitting := range w.fitting(f, length, want) {
 		w.assign(c, fitting, g.pred, callees{}, 0, 0, fitting.body)
 	}
-	return length < f.kind.MaxBody && len(f.levels[length-1].links) > 0
+	return length < f.kind.MaxBody
 }
 
 // assign tries each choice of predicates for the calls in rest, the first of
@@ -360,7 +376,7 @@ func (w *walker) assign(c *chain, fitting *clause, head *predicate, to callees, 
 		}
 	}
 	switch fresh++; {
-	case len(w.program)-c.start+1+fresh > w.manner.group:
+	case len(w.program)-c.start+1+fresh > w.chainLength:
 	case w.size+1+len(fitting.body)+fresh*leastInvented > w.limit:
 		w.cut = true
 	default:
@@ -409,7 +425,10 @@ func (w *walker) lift(n int) {
 // try adds r to the chain, visits the programs that follow from there, and bans it.
 func (w *walker) try(c *chain, r *rule) {
 	w.ban(r, forever)
-	if r.calls == 0 && !r.head.kind.invented && w.floor+w.FalsePositive*int64(w.falsePositives(r)) > w.allowance(w.size+r.size()) {
+	if r.calls == 0 && !r.inventive {
+		w.vet(r)
+	}
+	if r.useless || r.wrong > 0 && w.floor+r.wrong > w.allowance(w.size+r.size()) {
 		return
 	}
 	w.program, w.size = append(w.program, r), w.size+r.size()
@@ -441,17 +460,22 @@ func (w *walker) explore(c *chain) (settled bool) {
 		return true
 	}
 	length := len(w.program) - c.start
-	if length+lack.rules > w.manner.group {
+	if length+lack.rules > w.chainLength {
 		return false
 	}
 	w.tested++
 	outcome := w.trace(c.example)
 	if outcome == prove.True {
-		ok, _ := w.advance()
-		c.covers = c.covers || ok
+		c.covers = w.next() || c.covers
 		return true
 	}
-	if length == w.manner.group {
+	if r := w.program[len(w.program)-1]; outcome == prove.Undecided {
+		// An endless run is dear, so find out whether this rule is to blame.
+		if w.vet(r); r.useless {
+			return true
+		}
+	}
+	if length == w.chainLength {
 		return false
 	}
 	if w.size+2 > w.limit {
@@ -484,7 +508,7 @@ func (w *walker) permitted(lack lack) bool {
 				more++
 			}
 		}
-		if more > w.Search.group {
+		if more > w.group {
 			return false
 		}
 	}
