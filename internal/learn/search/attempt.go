@@ -100,6 +100,7 @@ func (l *learner) newCalls(s *stage, w weights) *attempt {
 		Spaces: s.spaces, Memo: l.memo, Pos: l.Pos, Neg: l.Neg,
 		Recursion: s.recursion, Invention: s.invention, MaxClauses: clauses, Strict: l.opts.Strict,
 		Literal: w.literal, Miss: w.miss, FalsePositive: w.wrong,
+		Memory: cmp.Or(l.opts.Memory/2, defaultMemory) / int64(min(2, len(l.stages))),
 		Improved: func(f recursive.Found) {
 			a.found = tally{size: f.Size, missed: f.Missed, wrong: f.FalsePositives}
 			l.offer(candidate{tally: a.found, program: f.Program, from: a})
@@ -131,6 +132,8 @@ func (l *learner) run(a *attempt, work int64) {
 	if a.calls != nil {
 		if a.calls.Run(budget, recursive.Bound{Missed: rival.missed, FalsePositives: rival.wrong, Size: rival.size}) {
 			a.state = flat.Proved
+		} else if a.calls.Stuck() {
+			a.state = flat.Exhausted
 		}
 		return
 	}

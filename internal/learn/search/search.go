@@ -153,6 +153,9 @@ func (l *learner) errors() (messages []diag.Message) {
 		for _, f := range a.flats {
 			messages = append(messages, f.Errors()...)
 		}
+		if a.calls != nil {
+			messages = append(messages, a.calls.Errors()...)
+		}
 	}
 	slices.SortFunc(messages, func(a, b diag.Message) int { return cmp.Compare(a.Error(), b.Error()) })
 	return slices.CompactFunc(messages, func(a, b diag.Message) bool { return a.Place == b.Place })

@@ -56,6 +56,8 @@ type Space struct {
 	HeadTypes []Type
 	// Given holds the head variables that a caller binds; the body must bind the others before it uses them.
 	Given Vars
+	// Undirected means that the head has no directions, so a recursive call need not bind all of Given.
+	Undirected bool
 	// Needed holds the head variables that must occur in the body.
 	Needed           Vars
 	MaxVars, MaxBody int
@@ -80,6 +82,7 @@ func New(db *prove.DB, bias task.Bias, head task.Mode) *Space {
 		if arg.Direction != task.Out {
 			s.Given |= 1 << v
 		}
+		s.Undirected = s.Undirected || arg.Direction == task.Undirected
 	}
 	if !bias.NonDatalog {
 		s.Needed = First(head.Arity)

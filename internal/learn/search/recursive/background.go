@@ -18,6 +18,9 @@ type rows struct {
 	partial, errored bool
 }
 
+// maxEndless is how many undecided calls show that a symbol cannot run with those arguments free. Each costs many steps.
+const maxEndless = 3
+
 // source is a symbol of the background.
 type source struct {
 	*space.Symbol
@@ -29,6 +32,8 @@ type source struct {
 	// many is set once a call to a rule gave several answers, and trusted once
 	// a clause was dropped because none had.
 	many, trusted bool
+	// endless counts, by the set of bound arguments, how many more calls were left undecided than decided.
+	endless map[uint16]int
 }
 
 // background answers calls to the symbols, each distinct call just once.
@@ -48,7 +53,7 @@ type background struct {
 func (b *background) source(symbol *space.Symbol) *source {
 	s := b.sources[symbol.Source]
 	if s == nil {
-		s = &source{Symbol: symbol, id: uint32(len(b.sources) + 1), arity: len(symbol.Types)}
+		s = &source{Symbol: symbol, id: uint32(len(b.sources) + 1), arity: len(symbol.Types), endless: map[uint16]int{}}
 		if !symbol.Negated && s.arity > 0 && symbol.Facts() != nil {
 			s.facts, s.indexes = symbol.Facts(), make([]*prove.Index, 1<<s.arity)
 		}
@@ -90,6 +95,10 @@ func (b *background) ask(s *source, args row, bound uint16) *rows {
 	before := b.join.Work
 	defer func() { b.work += 20 + b.join.Work - before }()
 	b.held += 150
+	test := bound == uint16(space.First(s.arity))
+	if !test && s.endless[bound] == maxEndless {
+		return &rows{partial: true}
+	}
 	goal := prove.Goal{Source: s.Source}
 	for i := range s.arity {
 		goal.Registers[i] = uint8(i)
@@ -99,7 +108,6 @@ func (b *background) ask(s *source, args row, bound uint16) *rows {
 	}
 	copy(b.join.Registers[:], args[:])
 	var found rows
-	test := bound == uint16(space.First(s.arity))
 	outcome := b.join.Each(func() bool {
 		if found.count++; !test {
 			found.cells = append(found.cells, b.join.Registers[:s.arity]...)
@@ -107,6 +115,11 @@ func (b *background) ask(s *source, args row, bound uint16) *rows {
 		return !test
 	})
 	found.partial, found.errored = outcome == prove.Undecided, b.join.Errored
+	if found.partial {
+		s.endless[bound]++
+	} else {
+		s.endless[bound]--
+	}
 	if found.count > 1 && !s.many && !slices.Equal(found.cells[s.arity:], found.cells[:len(found.cells)-s.arity]) {
 		s.many, b.stale = true, b.stale || s.trusted
 	}

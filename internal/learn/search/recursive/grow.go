@@ -144,14 +144,15 @@ func (g *grower) add() {
 
 // replace drops each rule in turn, tries another in its place, and reports whether that helped.
 func (g *grower) replace() bool {
-	before, length := g.own, g.chainLength
+	before, length, most := g.own, g.chainLength, g.mostCall
 	g.chainLength = 1
 	for _, r := range slices.Clone(g.chosen) {
 		if at := slices.Index(g.chosen, r); at >= 0 {
+			g.mostCall = max(most, r.size()+1)
 			open := g.from(slices.Delete(slices.Clone(g.chosen), at, at+1), max(r.size()+1, g.stride-2))
 			g.step(slices.DeleteFunc(open, func(x *example) bool { return x.deadEnds > 0 }))
 		}
 	}
-	g.chainLength = length
+	g.chainLength, g.mostCall = length, most
 	return g.own < before
 }

@@ -63,7 +63,9 @@ func (s *Search) newLanguage(arity int) *language {
 	for _, s := range s.Spaces {
 		k := &kind{Space: s, mode: task.Mode{Pred: s.Head}}
 		for v, t := range s.HeadTypes {
-			k.mode.Args = append(k.mode.Args, task.Arg{Type: s.Label(t), Direction: l.direction(s.Given.Has(v))})
+			// A call to a head with no directions may compute its last argument.
+			given := s.Given.Has(v) && !(s.Undirected && v > 0 && v == s.Head.Arity-1)
+			k.mode.Args = append(k.mode.Args, task.Arg{Type: s.Label(t), Direction: l.direction(given)})
 		}
 		l.targets = append(l.targets, k)
 	}

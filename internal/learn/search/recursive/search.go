@@ -9,11 +9,13 @@
 package recursive
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/learn/space"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -36,6 +38,8 @@ type Problem struct {
 	// The weights of a literal, a missed positive and a covered negative. With the
 	// last two 0, a program covers no negative, then most positives, then is smallest.
 	Literal, Miss, FalsePositive int64
+	// Memory bounds the bytes that the search keeps, roughly. It is 0 for a default.
+	Memory int64
 	// Improved is told of each better program. It may be told of one that is as
 	// good as the last and reads or runs better.
 	Improved func(Found)
@@ -58,9 +62,8 @@ const (
 	// workScale is the units of a budget in one unit of work as counted here.
 	workScale = 2
 	// cleanWork is enough to find most programs that make no error.
-	cleanWork = 3_000_000
-	// maxHeld bounds the bytes that a search keeps. It makes no progress beyond that.
-	maxHeld = 400 << 20
+	cleanWork     = 3_000_000
+	defaultMemory = 300 << 20
 	// Weights that order programs by false positives, then misses, then size.
 	exactMiss, exactFalsePositive = 1 << 16, 1 << 42
 )
@@ -83,6 +86,7 @@ type Search struct {
 	tieUntil int64  // the work up to which a program as good, with less blemish, is wanted
 	hopeless []bool // the positives that no program covers
 	floor    int64  // what every program pays for them
+	stuck    bool
 	tested   int64
 }
 
@@ -102,6 +106,7 @@ type closed struct{}
 // New returns a search that has done no work yet. Close it after use.
 func New(p Problem) *Search {
 	s := &Search{Problem: p, exact: p.Miss == 0 && p.FalsePositive == 0, group: p.MaxClauses}
+	s.Memory = cmp.Or(p.Memory, defaultMemory)
 	if s.exact {
 		s.Literal, s.Miss, s.FalsePositive = 1, exactMiss, exactFalsePositive
 	}
@@ -138,7 +143,6 @@ func (s *Search) ceiling() int64 {
 // Run searches until budget is spent, and reports whether it has proved that no
 // program with a call beats the best known. That is the better of toBeat and
 // what it found itself. A later Run goes on from where this one stopped.
-// A search that can go no further, and has no proof, spends the budget at once.
 func (s *Search) Run(budget *fit.Budget, toBeat Bound) (proved bool) {
 	if s.cost(toBeat) < s.best {
 		s.settle(toBeat, 0)
@@ -159,10 +163,7 @@ func (s *Search) Run(budget *fit.Budget, toBeat Bound) (proved bool) {
 		if !open && !s.unsure {
 			return true
 		}
-		if !open || s.held > maxHeld {
-			budget.Charge(budget.Left())
-		}
-		if budget.Spent() {
+		if s.stuck = !open || s.held > s.Memory; s.stuck || budget.Spent() {
 			break
 		}
 		budget.Charge(workScale * s.turn(s.due()))
@@ -279,6 +280,18 @@ func (s *Search) rest() {
 	if !s.running.yield(struct{}{}) {
 		panic(closed{})
 	}
+}
+
+// Stuck reports whether the latest Run could go no further, and had no proof.
+// Its memory was full, or it could not tell how some programs behave.
+func (s *Search) Stuck() bool { return s.stuck }
+
+// Errors returns the distinct errors that it met in the background.
+func (s *Search) Errors() []diag.Message {
+	if s.evaluator == nil {
+		return nil
+	}
+	return s.join.Errors()
 }
 
 // Tested returns the number of programs that were run.
