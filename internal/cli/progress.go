@@ -56,8 +56,12 @@ func (p *progress) draw(now educe.Progress) {
 		lines = append(lines, "  "+strings.TrimSpace(line))
 	}
 	room := mostLines
-	if _, height, err := term.GetSize(int(p.terminal.Fd())); err == nil && height > 0 {
-		room = max(2, min(room, height-1))
+	if width, height, err := term.GetSize(int(p.terminal.Fd())); err == nil && min(width, height) > 0 {
+		// Erasing from the top row would copy each frame to some terminals' history.
+		room = max(2, min(room, height-2))
+		for i := range lines {
+			lines[i] = shorten(lines[i], width)
+		}
 	}
 	if len(lines) > room {
 		lines = append(lines[:room-1], fmt.Sprintf("  and %d more", len(lines)-room+1))
