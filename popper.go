@@ -52,11 +52,13 @@ func popperFiles(path string, opts LoadOptions) popper.Files {
 
 func loadPopper(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
 	files := popperFiles(path, opts)
+	files.Tables = opts.Uncertain.tables(path)
 	t, err := popper.Read(ctx, files)
 	if err != nil {
 		return nil, err
 	}
 	// The folder's own files are protected even where a flag took another in their place.
 	own := popper.Locate(path)
-	return &Task{task: t, background: files.Background, files: []string{files.Background, files.Examples, files.Bias, own.Background, own.Examples, own.Bias}}, nil
+	loaded := &Task{task: t, background: files.Background, files: []string{files.Background, files.Examples, files.Bias, own.Background, own.Examples, own.Bias}}
+	return loaded, loaded.loadPercepts(ctx, path, opts)
 }

@@ -98,7 +98,11 @@ func (p program) test(ctx context.Context, t *Task, opts Options) (Score, error)
 	case len(t.task.Pos)+len(t.task.Neg) == 0:
 		return Score{}, errors.New("there are no examples to test on; name a file of pos(...) and neg(...) with --examples")
 	}
-	s := p.scoreOf(ctx, t, score.Program(ctx, t.task, p.Program, score.Options{Threads: opts.Threads, MaxSteps: opts.MaxSteps}), opts)
+	perceived, err := t.task.Perceived(p.Program)
+	if err != nil {
+		return Score{}, err
+	}
+	s := p.scoreOf(ctx, t, score.Program(ctx, perceived, p.Program, score.Options{Threads: opts.Threads, MaxSteps: opts.MaxSteps}), opts)
 	s.Warnings = distinct(t.task.Warnings, s.Warnings)
 	return s, nil
 }

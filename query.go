@@ -14,6 +14,8 @@ import (
 type Answers struct {
 	// Goals holds each distinct instance as Prolog text, in the order found.
 	Goals []string
+	// Probabilities has one for each goal if the task has uncertain facts or images, and is otherwise nil.
+	Probabilities []float64
 	// Complete is false if an error or a limit cut the search short, so that there may be more.
 	Complete bool
 	Warnings []Message
@@ -35,11 +37,18 @@ func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (
 		return Answers{}, fmt.Errorf("the query %s is no goal", goal)
 	}
 	opts = opts.withDefaults()
-	db := t.task.Background.With(p.Program)
+	perceived, err := t.task.Perceived(p.Program)
+	if err != nil {
+		return Answers{}, err
+	}
+	db := perceived.Background.With(p.Program)
 	for _, goal := range logic.Conjuncts(term) {
 		if pred, ok := logic.PredOf(goal); ok && !db.Defines(pred) {
 			return Answers{}, undefined(db, pred)
 		}
+	}
+	if len(perceived.Uncertain) > 0 {
+		return p.probabilities(ctx, perceived, term, opts)
 	}
 	machine := prove.NewMachine(db, opts.MaxSteps)
 	machine.SetContext(ctx)

@@ -59,6 +59,7 @@ type LoadOptions struct {
 	Threads int
 	// Background, Examples and Bias name files to take in place of a Prolog task's own.
 	Background, Examples, Bias string
+	Uncertain                  UncertainOptions
 	// Goal is what a Metagol file runs to call the learner, where it has several ways.
 	Goal string
 	// ClosedWorld takes the examples that are not listed as negative. Where

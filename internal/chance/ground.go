@@ -97,35 +97,50 @@ func (b *Background) Prover(ctx context.Context, program logic.Program, maxSteps
 			}
 		}
 	}
-	p.db = b.possible.With(solved(ctx, db, program, maxSteps)).With(copies)
+	p.db = b.possible.With(solved(ctx, b.possible, db, program, maxSteps)).With(copies)
+	for _, pred := range program.Tabled {
+		p.db.Declare(pred, diag.Place{}) // it may have no answers
+	}
 	p.Machine = prove.NewMachine(p.db, maxSteps)
 	p.SetContext(ctx)
 	return p, nil
 }
 
-// solved returns program with the answers of its tabled predicates in place of their
-// rules, where they can be listed. Each of many proofs would else fill the same tables.
-func solved(ctx context.Context, db *prove.DB, program logic.Program, maxSteps int64) logic.Program {
-	const proofs = 50 // the listing may take the steps of this many
-	machine := prove.NewMachine(db, proofs*min(maxSteps, math.MaxInt64/proofs))
-	machine.SetContext(ctx)
-	for _, pred := range program.Tabled {
-		if !pure(db, pred, map[logic.Pred]bool{}) {
-			continue
+// solved returns program with the answers of its tabled predicates in place of
+// their rules, if forward chaining can list them. Each of many proofs would
+// otherwise fill the same tables again.
+func solved(ctx context.Context, background, db *prove.DB, program logic.Program, maxSteps int64) logic.Program {
+	const proofs = 100 // the listing may take the steps of this many
+	if len(program.Tabled) == 0 || slices.ContainsFunc(program.Tabled, func(p logic.Pred) bool { return !pure(db, p, map[logic.Pred]bool{}) }) {
+		return program
+	}
+	known := logic.Program{Library: slices.Clip(program.Library)}
+	for _, c := range program.Clauses {
+		if slices.Contains(program.Tabled, c.Pred()) {
+			c.Head = logic.New("$derived", c.Head)
 		}
-		var answers []logic.Clause
-		name := db.Atom(string(pred.Name))
-		outcome := machine.Answers(name, make([]prove.Value, pred.Arity), func(args []prove.Value) bool {
-			answers = append(answers, logic.Clause{Head: db.Term(db.Compound(name, args...))})
+		known.Library = append(known.Library, c)
+	}
+	seen := map[prove.Value]bool{}
+	for left := proofs * min(maxSteps, math.MaxInt64/proofs); ; {
+		before, now := len(seen), background.With(known)
+		for _, pred := range program.Tabled {
+			now.Declare(pred, diag.Place{})
+		}
+		machine := prove.NewMachine(now, left)
+		machine.SetContext(ctx)
+		outcome := machine.Answers(db.Atom("$derived"), []prove.Value{prove.Unbound}, func(args []prove.Value) bool {
+			if !seen[args[0]] {
+				seen[args[0]], known.Clauses = true, append(known.Clauses, logic.Clause{Head: db.Term(args[0])})
+			}
 			return true
 		})
-		if outcome != prove.True {
-			continue
+		if left -= machine.Steps() + int64(len(seen)); outcome == prove.Undecided || left <= 0 || len(seen) == 0 {
+			return program
+		} else if len(seen) == before {
+			return known
 		}
-		program.Clauses = append(slices.DeleteFunc(slices.Clone(program.Clauses), func(c logic.Clause) bool { return c.Pred() == pred }), answers...)
-		program.Tabled = slices.DeleteFunc(slices.Clone(program.Tabled), func(p logic.Pred) bool { return p == pred })
 	}
-	return program
 }
 
 // pure reports whether pred leads to no built-in, which may answer a call with free arguments wrongly.

@@ -18,6 +18,7 @@ func features() featureList {
 		tables.about("tables"),
 		fillFeature(tables),
 		libraryFeature().about("Prolog tasks"),
+		uncertainFeature().about("uncertain facts and images"),
 		metaruleFeature().about("metarules and curricula"),
 	}
 }

@@ -136,9 +136,10 @@ func answersReport(answers educe.Answers) *report {
 	out.set("answers", answers.Goals)
 	out.set("complete", answers.Complete)
 	out.warn(answers.Warnings...)
+	goals := withProbabilities(out, answers)
 	switch {
 	case len(answers.Goals) > 0:
-		out.line("%s.", strings.Join(answers.Goals, ".\n"))
+		out.line("%s.", strings.Join(goals, ".\n"))
 	case answers.Complete:
 		out.line("false.")
 	default:

@@ -47,7 +47,7 @@ func matMul(c, a, b Matrix[float32]) {
 		}
 	}
 	if cols < c.cols {
-		matMulGo(c.block(0, cols, c.rows, c.cols-cols), a, b.block(0, cols, b.rows, c.cols-cols))
+		matMulGo(c.Block(0, cols, c.rows, c.cols-cols), a, b.Block(0, cols, b.rows, c.cols-cols))
 	}
 }
 

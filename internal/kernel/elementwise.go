@@ -63,3 +63,49 @@ func Adam(weights, gradient, mean, square []float32, rate, keepMean, keepSquare 
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// Softmax sets weights, in each lane, to the softmax of logits.
+func Softmax(weights, logits []Lanes) {
+	top, sum := logits[0], Lanes{}
+	for i := range logits {
+		for lane, x := range &logits[i] {
+			if x > top[lane] {
+				top[lane] = x
+			}
+		}
+	}
+	for i := range logits {
+		for lane, x := range &logits[i] {
+			weights[i][lane] = x - top[lane]
+		}
+	}
+	Exp(Floats(weights))
+	for i := range weights {
+		for lane, x := range &weights[i] {
+			sum[lane] += x
+		}
+	}
+	for lane := range sum {
+		sum[lane] = 1 / sum[lane]
+	}
+	for i := range weights {
+		for lane, scale := range &sum {
+			weights[i][lane] *= scale
+		}
+	}
+}
+
+// SoftmaxGradient turns a derivative by the weights that Softmax gave into the derivative by its logits.
+func SoftmaxGradient(gradient, weights []Lanes) {
+	var mean Lanes
+	for i := range weights {
+		for lane, w := range &weights[i] {
+			mean[lane] += float32(w * gradient[i][lane])
+		}
+	}
+	for i := range weights {
+		for lane, w := range &weights[i] {
+			gradient[i][lane] = w * (gradient[i][lane] - mean[lane])
+		}
+	}
+}

@@ -40,8 +40,8 @@ func (m Matrix[T]) T() Matrix[T] { return Matrix[T]{m.data, m.cols, m.rows, m.co
 
 func (m *Matrix[T]) at(i, j int) *T { return &m.data[i*m.rowStep+j*m.colStep] }
 
-// block returns the rows by cols part of m that starts at row i and column j.
-func (m Matrix[T]) block(i, j, rows, cols int) Matrix[T] {
+// Block returns the rows by cols part of m that starts at row i and column j.
+func (m Matrix[T]) Block(i, j, rows, cols int) Matrix[T] {
 	return Matrix[T]{m.data[i*m.rowStep+j*m.colStep:], rows, cols, m.rowStep, m.colStep}
 }
 
@@ -109,7 +109,7 @@ func MatMul(c, a, b Matrix[float32], threads int) {
 		rows := min(blockRows, c.rows-i)
 		for k := 0; k < a.cols; k += blockDepth {
 			depth := min(blockDepth, a.cols-k)
-			matMul(c.block(i, 0, rows, c.cols), a.block(i, k, rows, depth), b.block(k, 0, depth, c.cols))
+			matMul(c.Block(i, 0, rows, c.cols), a.Block(i, k, rows, depth), b.Block(k, 0, depth, c.cols))
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/learn/gradient"
 	"github.com/educe-ilp/educe/internal/learn/meta"
 	"github.com/educe-ilp/educe/internal/learn/oneshot"
 	"github.com/educe-ilp/educe/internal/learn/search"
@@ -26,6 +27,7 @@ type method struct {
 // methods lists the learners in the order in which Auto tries them.
 func methods() []method {
 	return []method{
+		{name: "gradient", suits: gradient.Suits, learn: gradient.Learn},
 		{name: "meta", suits: meta.Suits, learn: meta.Learn},
 		{name: "oneshot", suits: oneshot.Suits, learn: oneshot.Learn},
 		{name: "search", learn: search.Learn},
@@ -77,6 +79,9 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 	r.Program = opts.Spell(r.Program)
 	if len(r.Program.Clauses) == 0 {
 		r.Status = fit.None
+	}
+	if t, err = t.Perceived(r.Program); err != nil {
+		return Result{}, err
 	}
 	r.Program, r.Train = settle(scoring, t, r.Program, score.Options{Threads: opts.Threads, MaxSteps: opts.MaxSteps})
 	if len(r.Train.Undecided) > 0 && r.Status == fit.Optimal {

@@ -20,6 +20,8 @@ type Loader struct {
 	Syntax logic.Syntax
 	// Directive, if set, sees each directive first, and reports whether it dealt with it.
 	Directive func(goal logic.Term, at diag.Place) (bool, error)
+	// Clause, if set, likewise sees each clause that is not a plain fact.
+	Clause func(logic.Clause) (bool, error)
 	// Divert, while it is set, takes the facts in place of the DB.
 	Divert   func(fact Value)
 	Warnings []diag.Message
@@ -137,6 +139,11 @@ func (l *Loader) clause(t logic.Term, at diag.Place) error {
 	c, err := logic.ClauseOf(t, at)
 	if err != nil {
 		return err
+	}
+	if l.Clause != nil {
+		if taken, err := l.Clause(c); taken || err != nil {
+			return err
+		}
 	}
 	if l.Divert != nil && len(c.Body) == 0 {
 		l.Divert(l.DB.Intern(c.Head))

@@ -69,7 +69,9 @@ func run(ctx context.Context, t *task.Task, p logic.Program, opts Options, giveU
 	}
 	targets := targetsOf(t.Background, examples)
 	newJudge := machineJudges(ctx, t.Background, p, opts.MaxSteps)
-	if faster := joinJudges(ctx, t.Background, p, targets, len(examples), opts.MaxSteps, newJudge); faster != nil {
+	if len(t.Uncertain) > 0 {
+		newJudge = chanceJudges(ctx, t, p, opts.MaxSteps)
+	} else if faster := joinJudges(ctx, t.Background, p, targets, len(examples), opts.MaxSteps, newJudge); faster != nil {
 		newJudge = faster
 	}
 	judges := make([]judge, opts.Threads)

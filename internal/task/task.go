@@ -6,6 +6,7 @@ import (
 	"github.com/educe-ilp/educe/internal/chance"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/perceive"
 	"github.com/educe-ilp/educe/internal/prove"
 )
 
@@ -14,6 +15,8 @@ type Task struct {
 	Background *prove.DB
 	// Uncertain lists the facts that have a probability. Background holds those of them that are likely.
 	Uncertain []chance.Fact
+	// Percepts, if not nil, holds the images or vectors that the examples' arguments name.
+	Percepts *perceive.Set
 	// Pos and Neg are atoms interned in Background, in the order given. Repeats count.
 	Pos, Neg []prove.Value
 	// Table, if not nil, holds the examples instead. There is then no Background.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/chance"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
@@ -20,7 +21,11 @@ import (
 const maxDerived = 2_000_000
 
 // Files names the files of a task. Any may be empty, and is then not read.
-type Files struct{ Background, Examples, Bias string }
+type Files struct {
+	Background, Examples, Bias string
+	// Tables hold uncertain facts.
+	Tables []string
+}
 
 // Locate returns the files of the task in dir. It names exs.pl even if that is missing.
 func Locate(dir string) Files {
@@ -31,7 +36,7 @@ func Locate(dir string) Files {
 		}
 		return path
 	}
-	return Files{optional("bk.pl"), filepath.Join(dir, "exs.pl"), optional("bias.pl")}
+	return Files{Background: optional("bk.pl"), Examples: filepath.Join(dir, "exs.pl"), Bias: optional("bias.pl")}
 }
 
 // Read loads a task. To read just a background, or examples over one, leave the other files empty.
@@ -49,8 +54,14 @@ func Read(ctx context.Context, files Files) (*task.Task, error) {
 		done <- p
 	}()
 	loader := prove.NewLoader(t.Background)
+	uncertain := chance.NewReader(loader)
 	if files.Background != "" {
 		if err := loader.Consult(ctx, files.Background); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range files.Tables {
+		if err := uncertain.Table(path); err != nil {
 			return nil, err
 		}
 	}
@@ -59,6 +70,7 @@ func Read(ctx context.Context, files Files) (*task.Task, error) {
 			return nil, err
 		}
 	}
+	t.Uncertain = uncertain.Finish()
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()

@@ -1,0 +1,54 @@
+// Command gradient measures the gradient learner. docs/gradient.md says what each experiment shows.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/educe-ilp/educe/internal/learn/gradient"
+)
+
+type config struct {
+	settings      gradient.Settings
+	seeds, worlds int
+	effort, flip  float64
+	data, output  string
+	only          []string
+	verbose       bool
+	separation    float64
+	threshold     bool
+}
+
+func main() {
+	experiments := map[string]func(config) error{"clean": clean, "noise": noise, "uncertain": uncertain, "less-than": lessThan, "joint": joint}
+	var c config
+	flag.IntVar(&c.seeds, "seeds", 20, "runs of each task")
+	flag.Float64Var(&c.effort, "effort", 10, "the most work in a run, in nominal seconds")
+	flag.IntVar(&c.worlds, "worlds", 40, "training worlds, in noise and uncertain")
+	flag.Float64Var(&c.flip, "flip", 0.2, "the share of labels flipped, in noise")
+	flag.BoolVar(&c.settings.NoPolish, "no-polish", false, "use descent alone")
+	flag.BoolVar(&c.settings.NoDescent, "no-descent", false, "use the polish alone")
+	flag.BoolVar(&c.verbose, "v", false, "print each program")
+	flag.Float64Var(&c.separation, "separation", 2.5, "how well the detector tells true facts from false, in uncertain")
+	flag.BoolVar(&c.threshold, "threshold", false, "round the probabilities before learning, in uncertain")
+	flag.StringVar(&c.data, "data", "../shared/data/mnist", "the folder of MNIST's four files")
+	flag.StringVar(&c.output, "o", "less-than.svg", "where to write the plot")
+	flag.Func("only", "run these tasks, separated by commas", func(names string) error {
+		c.only = strings.Split(names, ",")
+		return nil
+	})
+	flag.Parse()
+	run := experiments[flag.Arg(0)]
+	if run == nil || flag.NArg() != 1 {
+		fmt.Fprintf(os.Stderr, "usage: gradient [flags] %s\n", strings.Join(slices.Sorted(maps.Keys(experiments)), "|"))
+		os.Exit(2)
+	}
+	if err := run(c); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
