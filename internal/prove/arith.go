@@ -64,7 +64,7 @@ func compareNumbers(x, y number) int {
 // spendOnBits pays for work on a big integer, which at worst grows as its square.
 func (m *Machine) spendOnBits(n int) {
 	words := min(n/64, 1<<28)
-	m.reserve(4*words + words*words/256)
+	m.reserve(8*words + words*words/32)
 }
 
 // number returns the value of a cell that is a number.
