@@ -11,7 +11,7 @@ const (
 	// The bits of a rule count this many times over, since the best of many lists flatters
 	// itself. The factor rises with the logarithm of the rows, between these bounds.
 	leastCaution, mostCaution = 0.7, 1.4
-	// temperBits is where the bits for errors turn from growing as their number to growing as its root.
+	// temperBits, for each class but one, is where the bits for errors turn from growing as their number to growing as its root.
 	temperBits = 10_000
 	// exactBits is the price of an error when errors come first.
 	exactBits = 1000
@@ -74,7 +74,7 @@ func (c *code) errors(n float64) float64 {
 	}
 	places := c.doubtful * max(1, c.classes-1)
 	b := n * math.Log2(math.E*places/min(n, places/2))
-	return b / math.Sqrt(1+b/temperBits)
+	return b / math.Sqrt(1+b/(temperBits*max(1, c.classes-1)))
 }
 
 // list returns the cost of stating l.

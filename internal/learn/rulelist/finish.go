@@ -2,8 +2,10 @@ package rulelist
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/decision"
@@ -68,55 +70,48 @@ func (s *search) threshold(t test, rows bitset.Set, at stakes) float64 {
 	// Both ends are weightless points, which bound the outermost gaps.
 	points = append(points, point{sign * f.low[first], 0}, point{sign * f.high[last], 0})
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.value, b.value) })
-	var shut, most int64 // the gain of shutting out the points so far
-	low, high := math.NaN(), math.NaN()
-	for i, p := range points[:len(points)-1] {
-		shut -= p.gain
-		next := points[i+1].value
-		if next > p.value && (math.IsNaN(low) || shut > most || shut == most && next-p.value > high-low) {
-			low, high, most = p.value, next, shut
+	// shut[i] is the gain of shutting out the first i points.
+	shut, best := make([]int64, len(points)+1), 0
+	gap := func(i int) float64 { return points[i].value - points[i-1].value }
+	for i := 1; i <= len(points); i++ {
+		shut[i] = shut[i-1] - points[i-1].gain
+		if i < len(points) && gap(i) > 0 && (best == 0 || shut[i] > shut[best] || shut[i] == shut[best] && gap(i) > gap(best)) {
+			best = i
 		}
 	}
-	var now int64
-	for _, p := range points {
-		if p.value < sign*t.value {
-			now -= p.gain
-		}
+	below := func(v float64) int {
+		return sort.Search(len(points), func(i int) bool { return points[i].value >= v })
 	}
-	if math.IsNaN(low) || most < now {
+	if best == 0 || shut[best] < shut[below(sign*t.value)] {
 		return t.value
 	}
-	return sign * roundBetween(low, high, f.Kind == table.Date)
+	// A rounder number is worth a small part of the price of a test.
+	slack := s.prices.test[t.feature] / 5
+	low, high := points[best-1].value, points[best].value
+	for v := range roundNumbers(low/2+high/2, f.Kind == table.Date) {
+		if i := below(v); i == best || i > 0 && i < len(points) && shut[i] >= shut[best]-slack && !f.equal {
+			return sign * v
+		}
+	}
+	return sign * high
 }
 
-// roundBetween returns the roundest number above low and at most high, and of
-// those the nearest to the middle. The roundest dates are whole days.
-func roundBetween(low, high float64, date bool) float64 {
-	middle := low/2 + high/2
-	pick := func(times func(k float64) float64, k float64) (float64, bool) {
-		for _, v := range []float64{times(math.Round(k)), times(math.Floor(k)), times(math.Ceil(k))} {
-			if low < v && v <= high {
-				return v, true
-			}
+// roundNumbers yields numbers near v, the roundest first, and the nearer first
+// of those that are equally round. The roundest dates are whole days.
+func roundNumbers(v float64, date bool) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		// Multiples of up/down. Powers of ten up to 22 are exact, so each is the float nearest its decimal.
+		near := func(up, down float64) bool {
+			k := v / up * down
+			return yield(math.Round(k)*up/down) && yield(math.Floor(k)*up/down) && yield(math.Ceil(k)*up/down)
 		}
-		return high, false
-	}
-	if date {
-		for _, step := range []float64{table.Day, 3600, 60, 1} {
-			if v, ok := pick(func(k float64) float64 { return k * step }, middle/step); ok {
-				return v
-			}
+		if date {
+			_ = near(table.Day, 1) && near(3600, 1) && near(60, 1) && near(1, 1)
+			return
 		}
-		return high
-	}
-	for exponent := 22; exponent >= -22; exponent-- {
-		// Powers of ten up to 22 are exact, so the result is the float nearest its decimal.
-		up, down := math.Pow10(max(exponent, 0)), math.Pow10(max(-exponent, 0))
-		if v, ok := pick(func(k float64) float64 { return k * up / down }, middle/up*down); ok {
-			return v
+		for e := 22; e >= -22 && near(math.Pow10(max(e, 0)), math.Pow10(max(-e, 0))); e-- {
 		}
 	}
-	return high
 }
 
 // export names the columns and values of l. Tests of one column stand together, and the most selective column first.

@@ -44,7 +44,7 @@ type Result struct {
 
 const (
 	// A search may do baseWork, or workPerCell for each row and condition if that is more.
-	baseWork, workPerCell = fit.WorkPerSecond / 8, 25
+	baseWork, workPerCell = fit.WorkPerSecond / 6, 22
 	// It ends sooner after this many fruitless rounds, and so many more for each condition.
 	basePatience, patiencePerTest = 100, 20
 	// temperature is the mean by which a worse list may cost more and still be taken up, in costs of a rule.
@@ -52,7 +52,7 @@ const (
 	// maxRuleTests keeps a rule short enough to read.
 	maxRuleTests = 12
 	// stepsPerWork is how many steps of an inner loop make a unit of the budget.
-	stepsPerWork = 12
+	stepsPerWork = 8
 )
 
 type search struct {

@@ -173,7 +173,11 @@ type fitted struct {
 func (l *learner) trial(maxConditions int, effort int64) (whole fitted, heldOut *decision.Tally) {
 	lists, budgets := make([]fitted, 1+l.held), make([]*fit.Budget, 1+l.held)
 	for i := range budgets {
-		budgets[i] = l.opts.Budget.Share(effort / int64(len(budgets)))
+		share := effort / 2 // the same with or without folds, so that they change no rule
+		if i > 0 {
+			share /= int64(l.held)
+		}
+		budgets[i] = l.opts.Budget.Share(share)
 	}
 	parallel.For(l.opts.Threads, len(lists), func(_, i int) {
 		if i == 0 || !budgets[i].Stopped() {
