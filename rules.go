@@ -35,6 +35,14 @@ type RuleOptions struct {
 	NoHeldOut bool
 }
 
+// check refuses options that would otherwise be ignored in silence.
+func (o RuleOptions) check(t *Task) error {
+	if !t.isTable() && (o.Positive != "" || o.Costs != nil || o.MaxRules != 0 || o.MaxConditions != 0 || o.Curve) {
+		return errors.New("--positive, --cost, --max-rules, --max-conditions and --html apply only to a table")
+	}
+	return nil
+}
+
 // TableResult is what Learn adds for the rules of a table.
 type TableResult struct {
 	// Rules and Conditions count what a reader sees. A set of k values is k conditions, and the default is no rule.
@@ -90,9 +98,11 @@ func learnRules(_ context.Context, t *Task, opts Options, work fit.Options) (*Re
 	if opts.Method != learn.Auto && opts.Method != rulesMethod {
 		return nil, fmt.Errorf("the method %s cannot learn from a table", opts.Method)
 	}
-	data, settings := t.task.Table, rulelist.Settings(opts.Rules)
-	settings.NoHeldOut = settings.NoHeldOut || t.rows == nil // a fold of a cross-validation
-	found, err := rulelist.FromTask(data, settings, work)
+	data, o := t.task.Table, opts.Rules
+	found, err := rulelist.FromTask(data, rulelist.Settings{
+		Positive: o.Positive, Costs: o.Costs, MaxRules: max(o.MaxRules, 0), MaxConditions: max(o.MaxConditions, 0), MaxTests: max(opts.MaxBody, 0),
+		Curve: o.Curve, NoHeldOut: o.NoHeldOut || t.rows == nil, // such a task is itself a fold
+	}, work)
 	if err != nil {
 		return nil, err
 	}

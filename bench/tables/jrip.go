@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -15,16 +17,15 @@ import (
 )
 
 // runJRip trains and tests Weka's JRip with its default settings. The time includes starting Java.
-func runJRip(jar string, train, test *table.Table, target int) figures {
-	dir, err := os.MkdirTemp("", "jrip")
-	check(err)
-	defer os.RemoveAll(dir)
-	trainFile, testFile := filepath.Join(dir, "train.arff"), filepath.Join(dir, "test.arff")
+func (b *bench) runJRip(train, test *table.Table, target int) figures {
+	trainFile, testFile := filepath.Join(b.scratch, "train.arff"), filepath.Join(b.scratch, "test.arff")
 	check(os.WriteFile(trainFile, arff(train), 0o600))
 	check(os.WriteFile(testFile, arff(test), 0o600))
-	cmd := exec.Command("java", "-cp", jar, "weka.classifiers.rules.JRip", "-t", trainFile, "-T", testFile, "-c", strconv.Itoa(target+1))
-	out, err := cmd.Output()
-	check(err)
+	cmd := exec.Command("java", "-cp", b.weka, "weka.classifiers.rules.JRip", "-t", trainFile, "-T", testFile, "-c", strconv.Itoa(target+1))
+	var text bytes.Buffer
+	cmd.Stdout = &text
+	took := measure(cmd)
+	out := text.Bytes()
 	scores := regexp.MustCompile(`Correctly Classified Instances\s+(\d+)`).FindAllSubmatch(out, -1)
 	if len(scores) == 0 {
 		log.Fatalf("JRip gave no score:\n%s", out)
@@ -32,7 +33,7 @@ func runJRip(jar string, train, test *table.Table, target int) figures {
 	return figures{
 		accuracy:   number(string(scores[len(scores)-1][1])) / float64(test.Rows),
 		conditions: float64(len(regexp.MustCompile(`\(c\d+ [<>]?= `).FindAll(out, -1))),
-		seconds:    (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(),
+		seconds:    took.cpu.Seconds(),
 	}
 }
 

@@ -1,10 +1,14 @@
+//go:build unix
+
 // Tables compares educe's rules with JRip's by five-fold cross-validation.
 //
 //	go run ./bench/tables [-dir FOLDER] [-weka weka.jar] [TABLE...]
+//	go run ./bench/tables -rows 1000000
 //
 // The folder holds CSV files and sources.tsv, which has the columns file and
 // target. folds/TABLE.txt gives each row's fold; without it, each class is dealt
 // evenly. With -weka, JRip runs on the same folds; without, its figures come from baseline.tsv.
+// With -rows, it times educe on made-up tables of that size instead.
 package main
 
 import (
@@ -14,6 +18,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -33,26 +38,45 @@ func (f *figures) add(g figures, n int) {
 	f.seconds += g.seconds / float64(n)
 }
 
+// bench holds the flags, and a folder for scratch files.
+type bench struct{ dir, weka, educe, scratch string }
+
 func main() {
-	dir := flag.String("dir", "../shared/data/tables", "folder of tables")
-	weka := flag.String("weka", "", "Weka's jar file, such as /usr/share/java/weka.jar")
-	seed := flag.Uint64("seed", 0, "seed of educe's search")
+	var b bench
+	flag.StringVar(&b.dir, "dir", "../shared/data/tables", "folder of tables")
+	flag.StringVar(&b.weka, "weka", "", "Weka's jar file, such as /usr/share/java/weka.jar")
+	flag.StringVar(&b.educe, "educe", "", "the educe binary (default: build it)")
+	rows := flag.Int("rows", 0, "time made-up tables of this many rows")
 	flag.Parse()
 	log.SetFlags(0)
-	if _, err := os.Stat(*dir); err != nil {
-		fmt.Println("skipped:", err)
-		return
+	var err error
+	b.scratch, err = os.MkdirTemp("", "tables")
+	check(err)
+	defer os.RemoveAll(b.scratch)
+	if b.educe == "" {
+		b.educe = filepath.Join(b.scratch, "educe")
+		measure(exec.Command("go", "build", "-o", b.educe, "github.com/educe-ilp/educe/cmd/educe"))
 	}
+	if *rows > 0 {
+		b.large(*rows)
+	} else if _, err := os.Stat(b.dir); err != nil {
+		fmt.Println("skipped:", err)
+	} else {
+		b.compareAll()
+	}
+}
+
+func (b *bench) compareAll() {
 	var names []string
 	var oursAll, theirsAll figures
 	logRatio := 0.0
-	fmt.Printf("%-14s %22s   %22s\n%-14s%s\n", "", "educe", "JRip", "table", strings.Repeat(" accuracy   conds seconds", 2))
-	for _, source := range records(filepath.Join(*dir, "sources.tsv")) {
+	fmt.Printf("%-14s %24s %24s\n%-14s%s\n", "", "educe", "JRip", "table", strings.Repeat(" accuracy   conds   CPU s", 2))
+	for _, source := range records(filepath.Join(b.dir, "sources.tsv")) {
 		name := strings.TrimSuffix(source["file"], ".csv")
 		if flag.NArg() > 0 && !slices.Contains(flag.Args(), name) {
 			continue
 		}
-		ours, theirs := compare(*dir, name, source["target"], *weka, *seed)
+		ours, theirs := b.compare(name, source["target"])
 		printRow(name, ours, theirs)
 		names = append(names, name)
 		oursAll.add(ours, 1)
@@ -76,14 +100,14 @@ func printRow(name string, both ...figures) {
 	fmt.Println()
 }
 
-func compare(dir, name, target, weka string, seed uint64) (ours, theirs figures) {
-	sheet, _, err := table.Read(filepath.Join(dir, name+".csv"), table.Options{})
+func (b *bench) compare(name, target string) (ours, theirs figures) {
+	sheet, _, err := table.Read(filepath.Join(b.dir, name+".csv"), table.Options{})
 	check(err)
 	column, err := sheet.Find(target)
 	check(err)
 	typed, _, err := sheet.Infer(table.Typing{Kinds: map[int]table.Kind{column: table.Category}})
 	check(err)
-	foldOf := readFolds(filepath.Join(dir, "folds", name+".txt"), typed.Columns[column].Codes)
+	foldOf := readFolds(filepath.Join(b.dir, "folds", name+".txt"), typed.Columns[column].Codes)
 	for fold := range folds {
 		var train, test []int32
 		for row, f := range foldOf {
@@ -93,13 +117,13 @@ func compare(dir, name, target, weka string, seed uint64) (ours, theirs figures)
 				train = append(train, int32(row))
 			}
 		}
-		ours.add(runEduce(sheet, target, train, test, seed), folds)
-		if weka != "" {
-			theirs.add(runJRip(weka, typed.Select(train), typed.Select(test), column), folds)
+		ours.add(b.runEduce(sheet, target, train, test), folds)
+		if b.weka != "" {
+			theirs.add(b.runJRip(typed.Select(train), typed.Select(test), column), folds)
 		}
 	}
-	if weka == "" {
-		for _, r := range records(filepath.Join(dir, "baseline.tsv")) {
+	if b.weka == "" {
+		for _, r := range records(filepath.Join(b.dir, "baseline.tsv")) {
 			if r["data"] == name && r["learner"] == "weka-JRip" {
 				theirs = figures{number(r["accuracy"]), number(r["literals"]), number(r["fit_cpu_s_per_fold"])}
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/rulelist"
+	"github.com/educe-ilp/educe/internal/round"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -75,19 +76,11 @@ func (p Page) Write(w io.Writer) error {
 	if len(out.Curve) > 1 {
 		v.Plot = plot(out.Curve, v.Baseline)
 	}
-	page, err := template.New("").Funcs(template.FuncMap{"percent": percent}).Parse(source)
+	page, err := template.New("").Funcs(template.FuncMap{"percent": round.Percent}).Parse(source)
 	if err != nil {
 		return err
 	}
 	return page.Execute(w, v)
-}
-
-// percent rounds down near 100%, which it keeps for the perfect.
-func percent(share float64) string {
-	if share < 1 {
-		share = min(share, 0.999)
-	}
-	return fmt.Sprintf("%.1f%%", 100*share)
 }
 
 func rulesOf(m *decision.Model, data *task.Table) ([]rule, *decision.Tally) {
@@ -108,7 +101,7 @@ func confusion(t *decision.Tally) []class {
 		if whole == 0 {
 			return "–"
 		}
-		return percent(float64(part) / float64(whole))
+		return round.Percent(float64(part) / float64(whole))
 	}
 	var classes []class
 	for i, name := range t.Classes {

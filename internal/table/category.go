@@ -19,7 +19,7 @@ func tidy(cell string) string {
 		return cell
 	}
 	visible := strings.Map(func(r rune) rune {
-		if r == 0 || r == '\u200b' || r == '\ufeff' || r == '\u00ad' {
+		if unicode.IsControl(r) && !unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' || r == '\u00ad' {
 			return -1
 		}
 		return r

@@ -31,6 +31,9 @@ func readDate(s string, style Style) reading {
 	if len(s) < 6 || len(s) > 48 {
 		return reading{}
 	}
+	if len(s) == 7 && s[4] == '-' { // a month stands for its first day
+		s += "-01"
+	}
 	var parts, digits [3]int
 	named, separator := -1, byte(0)
 	for i := 0; i < 3; {

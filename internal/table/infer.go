@@ -57,7 +57,7 @@ func (s *Sheet) Infer(how Typing) (*Table, []diag.Message, error) {
 	// A column that does not show its style follows the others, if they agree.
 	shown := map[Style]bool{}
 	for _, sc := range scans {
-		if sc != nil && s.Separator != 0 {
+		if sc != nil && s.Separator != 0 && sc.values != nil {
 			shown[sc.shown()] = true
 		}
 	}
@@ -69,7 +69,12 @@ func (s *Sheet) Infer(how Typing) (*Table, []diag.Message, error) {
 		}
 		t.Columns = append(t.Columns, c)
 		sc := scans[i]
-		if sc == nil {
+		if !c.Kind.Ordered() {
+			if sc != nil {
+				odd := sc.example(unreadable)
+				warnings = append(warnings, diag.At(odd.place, "%q is read as categories, because %d cells such as %s are not a %s; --type %q takes those as missing",
+					c.Name, sc.fits[unreadable], quote(odd.text), sc.Kind, c.Name+"="+string(sc.Kind)))
+			}
 			continue
 		}
 		fallback := sc.usual()
@@ -107,16 +112,22 @@ func strayWarning(first example, f Field, count int) diag.Message {
 	return diag.At(first.place, "%s in %q is not %s; all %d such cells count as missing", quote(first.text), f.Name, what, count)
 }
 
+// inferColumn returns a column, and for an ordered one the scan that holds its
+// values. A category comes with a scan only if most of it is numbers or dates.
 func (s *Sheet) inferColumn(i int, how Typing) (*Column, *scan) {
 	c := &Column{Field: Field{Name: s.Names[i], Kind: how.Kinds[i]}}
+	var nearly *scan
 	for _, kind := range []Kind{Number, Date} {
 		if c.Kind != "" && c.Kind != kind {
 			continue
 		}
 		sc := &scan{sheet: s, column: i, known: c.Kind == kind, Field: Field{Kind: kind, Style: how.of(kind), Unit: s.commonUnit(i, kind)}}
-		if sc.known && sc.run(s.Rows()) || sc.run(s.Rows()/10) && sc.convincing() {
+		if sc.known && sc.run(s.Rows()) || sc.run(s.Rows()/2) && sc.convincing() {
 			c.Kind, c.Unit = kind, sc.Unit
 			return c, sc
+		}
+		if strays := sc.fits[unreadable]; strays > 0 && strays < sc.read() && sc.codes == 0 && sc.varied() {
+			nearly, sc.values = sc, nil
 		}
 	}
 	codes, texts, counts := spellings(s.Columns[i], s.Rows())
@@ -128,7 +139,7 @@ func (s *Sheet) inferColumn(i int, how Typing) (*Column, *scan) {
 		c.Levels, known = []string{"NA"}, map[string]int32{c.Key("NA"): 0}
 	}
 	c.readLevels(codes, texts, counts, known)
-	return c, nil
+	return c, nearly
 }
 
 // commonUnit returns the unit that nearly all of the first numbers of a column bear, if any.
@@ -224,12 +235,15 @@ func (sc *scan) convincing() bool {
 	switch {
 	case read == 0 || 10*strays > read:
 		return false
-	case sc.codes > 0 && sc.fits[neutral] == read && !sc.padded():
+	case sc.codes > 0 && sc.fits[neutral] == read && sc.areCodes():
 		return false
-	case strays <= 2+read/1000:
-		return true
 	}
 	// Among a few distinct numbers, a frequent text such as 4+ is one more category.
+	return strays <= 2+read/1000 || sc.varied()
+}
+
+// varied reports whether the column has more values than one of categories would.
+func (sc *scan) varied() bool {
 	distinct := map[float64]bool{}
 	for _, v := range sc.values {
 		if !math.IsNaN(v) {
@@ -241,14 +255,16 @@ func (sc *scan) convincing() bool {
 	return false
 }
 
-// padded reports whether leading zeros only pad small numbers, such as hours, to two digits.
-func (sc *scan) padded() bool {
+// areCodes reports whether a column with some leading zeros or very long numbers holds
+// codes. It does not if the zeros are a slip, or only pad hours and the like to two digits.
+func (sc *scan) areCodes() bool {
+	shortest, longest := math.MaxInt, 0
 	for row, cell := range sc.sheet.Columns[sc.column].All() {
-		if !math.IsNaN(sc.values[row]) && len(strings.TrimSpace(cell)) != 2 {
-			return false
+		if n := len(strings.TrimSpace(cell)); !math.IsNaN(sc.values[row]) {
+			shortest, longest = min(shortest, n), max(longest, n)
 		}
 	}
-	return true
+	return longest > exactDigits || shortest == longest && longest > 2 || shortest < longest && 20*sc.codes > sc.read() && longest > 3
 }
 
 func (sc *scan) example(f fit) example {

@@ -84,6 +84,8 @@ func TestTypesAndMessages(t *testing.T) {
 	for _, c := range [][2]string{
 		{"zip\n01234\n99999\n", "zip:category=01234|99999"},
 		{"hour\n08\n23\n", "hour:number=8|23"},
+		{"age\n" + strings.Repeat("7\n41\n", 20) + "007\n", "age:number"},
+		{"month\n2024-03\n2023-12\n", "month:date=2024-03-01|2023-12-01"},
 		{"key\n9007199254740993001\n9007199254740993002\n", "key:category=9007199254740993001|9007199254740993002"},
 		{"d\n03/04/2024\n05/06/2024\n", `t.csv:2: "03/04/2024" in "d" is ambiguous`},
 		{"d\n03/04/2024\n25/06/2024\n", "d:date=2024-04-03|2024-06-25"},

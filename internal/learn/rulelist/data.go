@@ -2,6 +2,7 @@ package rulelist
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/decision"
+	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
@@ -50,10 +52,14 @@ type feature struct {
 	equal  bool // whether numbers may be tested for equality
 }
 
-func newData(p Problem, rng *rand.Rand) *data {
+// newData leaves out the columns that it has not reached when the budget is stopped.
+func newData(p Problem, rng *rand.Rand, budget *fit.Budget) *data {
 	d := new(data)
 	d.placeRows(p, rng)
 	for _, c := range p.Columns {
+		if budget.Stopped() {
+			break
+		}
 		f := &feature{Column: c, bins: make([]uint8, len(d.rows))}
 		if c.Kind.Ordered() {
 			f.binNumbers(d.rows)
@@ -88,12 +94,7 @@ func (d *data) placeRows(p Problem, rng *rand.Rand) {
 			groups[weight] = append(groups[weight], int32(row))
 		}
 	}
-	var weights []int64
-	for weight := range groups {
-		weights = append(weights, weight)
-	}
-	slices.Sort(weights)
-	for _, weight := range weights {
+	for _, weight := range slices.Sorted(maps.Keys(groups)) {
 		rows := groups[weight]
 		rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 		d.all = append(d.all, bitset.Full(len(rows))...)

@@ -2,13 +2,13 @@ package rulelist
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"sort"
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/decision"
+	"github.com/educe-ilp/educe/internal/round"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
@@ -88,30 +88,16 @@ func (s *search) threshold(t test, rows bitset.Set, at stakes) float64 {
 	// A rounder number is worth a small part of the price of a test.
 	slack := s.prices.test[t.feature] / 5
 	low, high := points[best-1].value, points[best].value
-	for v := range roundNumbers(low/2+high/2, f.Kind == table.Date) {
+	candidates := round.Near(low/2 + high/2)
+	if f.Kind == table.Date {
+		candidates = round.Multiples(low/2+high/2, table.Day, 3600, 60, 1)
+	}
+	for v := range candidates {
 		if i := below(v); i == best || i > 0 && i < len(points) && shut[i] >= shut[best]-slack && !f.equal {
 			return sign * v
 		}
 	}
 	return sign * high
-}
-
-// roundNumbers yields numbers near v, the roundest first, and the nearer first
-// of those that are equally round. The roundest dates are whole days.
-func roundNumbers(v float64, date bool) iter.Seq[float64] {
-	return func(yield func(float64) bool) {
-		// Multiples of up/down. Powers of ten up to 22 are exact, so each is the float nearest its decimal.
-		near := func(up, down float64) bool {
-			k := v / up * down
-			return yield(math.Round(k)*up/down) && yield(math.Floor(k)*up/down) && yield(math.Ceil(k)*up/down)
-		}
-		if date {
-			_ = near(table.Day, 1) && near(3600, 1) && near(60, 1) && near(1, 1)
-			return
-		}
-		for e := 22; e >= -22 && near(math.Pow10(max(e, 0)), math.Pow10(max(-e, 0))); e-- {
-		}
-	}
 }
 
 // export names the columns and values of l. Tests of one column stand together, and the most selective column first.
@@ -120,7 +106,7 @@ func (s *search) export(l *list, classes []string) decision.List {
 	for _, r := range l.rules {
 		rows := map[int]int{}
 		for _, t := range r.tests {
-			rows[t.feature] = min(cmp.Or(rows[t.feature], math.MaxInt), s.rowsMeeting(t).Count())
+			rows[t.feature] = min(cmp.Or(rows[t.feature], math.MaxInt), s.peek(t).Count())
 		}
 		tests := slices.SortedFunc(slices.Values(r.tests), func(a, b test) int {
 			return cmp.Or(rows[a.feature]-rows[b.feature], a.feature-b.feature, int(a.op)-int(b.op), cmp.Compare(a.value, b.value))

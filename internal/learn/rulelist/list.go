@@ -60,6 +60,14 @@ func (s *search) rowsMeeting(t test) bitset.Set {
 	return rows
 }
 
+// peek is rowsMeeting with no effect on the cache or the work done, and so none on the search.
+func (s *search) peek(t test) bitset.Set {
+	if rows, ok := s.cache[t]; ok {
+		return rows
+	}
+	return s.rowsOf(t)
+}
+
 // intersect makes dst the rows that meet all tests but the one at skip.
 func (s *search) intersect(dst bitset.Set, tests []test, skip int) bitset.Set {
 	copy(dst, s.all)

@@ -33,6 +33,10 @@ type Problem struct {
 	Positive string
 	// MaxRules and MaxConditions bound the whole list, unless they are 0.
 	MaxRules, MaxConditions int
+	// MaxTests bounds the tests in one rule, where a set is one test. The default is 12.
+	MaxTests int
+	// Improved, if not nil, is told of each better list.
+	Improved func(Result)
 }
 
 // Result is the best list found.
@@ -49,8 +53,8 @@ const (
 	basePatience, patiencePerTest = 100, 20
 	// temperature is the mean by which a worse list may cost more and still be taken up, in costs of a rule.
 	temperature = 2
-	// maxRuleTests keeps a rule short enough to read.
-	maxRuleTests = 12
+	// defaultMaxTests keeps a rule short enough to read.
+	defaultMaxTests = 12
 	// stepsPerWork is how many steps of an inner loop make a unit of the budget.
 	stepsPerWork = 8
 )
@@ -77,7 +81,7 @@ type search struct {
 // follows the Cost, Seed and Budget of opts, and is deterministic unless the budget is stopped.
 func Learn(p Problem, opts fit.Options) Result {
 	rng := rand.New(rand.NewPCG(opts.Seed, 0))
-	d := newData(p, rng)
+	d := newData(p, rng, opts.Budget)
 	s := &search{
 		data: d, rng: rng, budget: opts.Budget.Share(math.MaxInt64),
 		code:     newCode(d, opts.Cost, int32(slices.Index(p.Target.Levels, p.Positive))),
@@ -85,9 +89,13 @@ func Learn(p Problem, opts fit.Options) Result {
 		cache: map[test]bitset.Set{}, histogram: make([]int64, d.offsets[len(d.features)]),
 		reach: d.newSet(), scratch: d.newSet(), at: stakes{d.newSet(), d.newSet()},
 	}
-	s.maxTests = min(s.maxSize, maxRuleTests)
-	best := s.run()
-	return Result{s.export(best, p.Target.Levels), best.cost, s.tested}
+	s.maxTests = min(s.maxSize, cmp.Or(p.MaxTests, defaultMaxTests))
+	result := func(l *list) Result { return Result{s.export(l, p.Target.Levels), l.cost, s.tested} }
+	return result(s.run(func(l *list) {
+		if p.Improved != nil {
+			p.Improved(result(l))
+		}
+	}))
 }
 
 func (s *search) work(steps int) { s.steps += int64(steps) }
@@ -99,7 +107,7 @@ func (s *search) spent() bool {
 	return s.budget.Spent()
 }
 
-func (s *search) run() *list {
+func (s *search) run(improved func(*list)) *list {
 	empty := new(list)
 	s.appraise(empty)
 	if len(s.features) == 0 || empty.errors == 0 {
@@ -123,6 +131,7 @@ func (s *search) run() *list {
 		}
 		if next.cost < best.cost-1e-9 {
 			best, current, idle = next, next, 0
+			improved(best)
 		}
 	}
 	s.finish(best)

@@ -22,6 +22,8 @@ type Settings struct {
 	// Costs says how many ordinary errors it is worth to miss a row of a class. The key "" is the positive class.
 	Costs                   map[string]float64
 	MaxRules, MaxConditions int
+	// MaxTests bounds the tests in one rule.
+	MaxTests int
 	// Curve also learns shorter lists, to show what length buys.
 	Curve bool
 	// NoHeldOut skips the held-out score.
@@ -87,6 +89,7 @@ func FromTask(t *task.Table, settings Settings, opts fit.Options) (*Outcome, err
 	}
 	whole, heldOut := l.trial(l.MaxConditions, opts.Budget.Left()/10*9)
 	out.Result, out.HeldOut, out.Model = whole.Result, heldOut, l.model(whole.List)
+	l.opts.Progress = nil // what follows is not the model
 	train := l.tally(whole.List)
 	out.Warnings = l.warnings(whole, train)
 	if out.Leak = l.findLeak(whole.List); out.Leak != nil {
@@ -198,7 +201,10 @@ func (l *learner) trial(maxConditions int, effort int64) (whole fitted, heldOut 
 // learn learns from the rows outside a fold, or from all if it is -1. If the list
 // overlooks the positive class, it tries again with a miss costing more.
 func (l *learner) learn(columns []*table.Column, fold, maxConditions int, budget *fit.Budget) fitted {
-	p := Problem{Columns: columns, Target: l.Target, Positive: l.Positive, MaxRules: l.MaxRules, MaxConditions: maxConditions}
+	p := Problem{Columns: columns, Target: l.Target, Positive: l.Positive, MaxRules: l.MaxRules, MaxConditions: maxConditions, MaxTests: l.MaxTests}
+	if report := l.opts.Progress; report != nil && fold < 0 {
+		p.Improved = func(r Result) { report(fit.Result{Program: l.model(r.List).Program, Cost: r.Cost, Tested: r.Tested}) }
+	}
 	if fold >= 0 {
 		p.Target = &table.Column{Field: l.Target.Field, Codes: slices.Clone(l.Target.Codes)}
 		for row, f := range l.foldOf {
