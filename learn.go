@@ -70,6 +70,9 @@ func Learn(ctx context.Context, t *Task, opts Options) (*Result, error) {
 	if opts.Method != learn.Auto && !slices.Contains(Methods(), opts.Method) {
 		return nil, fmt.Errorf("there is no method %q; choose auto, %s", opts.Method, strings.Join(Methods(), ", "))
 	}
+	if err := opts.Rules.check(t); err != nil {
+		return nil, err
+	}
 	for _, k := range kinds() {
 		switch {
 		case k.learns == nil || !k.learns(t, opts):

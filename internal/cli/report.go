@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/round"
 )
 
 // report is a command's result in both its forms. A command fills in both, and
@@ -59,10 +60,4 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// percent writes a share from 0 to 1. It never rounds up to 100%.
-func percent(share float64) string {
-	if share < 1 {
-		share = min(share, 0.999)
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%"
-}
+func percent(share float64) string { return round.Percent(share) }

@@ -1,26 +1,56 @@
-// Package round picks short numbers for thresholds that people will read.
+// Package round picks short numbers that people will read.
 package round
 
-import "math"
+import (
+	"fmt"
+	"iter"
+	"math"
+	"strings"
+)
 
 // Between returns the roundest number above low and at most high, and of those the nearest to the middle.
 func Between(low, high float64) float64 {
-	for exponent := 22; exponent >= -22; exponent-- {
-		// Powers of ten up to 22 are exact, so the result is the float nearest its decimal.
-		if v, ok := Multiple(low, high, math.Pow10(max(exponent, 0)), math.Pow10(max(-exponent, 0))); ok {
+	for v := range Near(low/2 + high/2) {
+		if low < v && v <= high {
 			return v
 		}
 	}
 	return high
 }
 
-// Multiple returns the multiple of up/down above low and at most high that is nearest to the middle, if there is one.
-func Multiple(low, high, up, down float64) (float64, bool) {
-	k := (low/2 + high/2) / up * down
-	for _, whole := range []float64{math.Round(k), math.Floor(k), math.Ceil(k)} {
-		if v := whole * up / down; low < v && v <= high {
-			return v, true
+// Near yields numbers on both sides of v, the roundest first, and the nearer first of two that are equally round.
+func Near(v float64) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		for exponent := 22; exponent >= -22; exponent-- {
+			// Powers of ten up to 22 are exact, so each result is the float nearest its decimal.
+			if !neighbours(v, math.Pow10(max(exponent, 0)), math.Pow10(max(-exponent, 0)), yield) {
+				return
+			}
 		}
 	}
-	return high, false
+}
+
+// Multiples is Near for the given steps in place of powers of ten.
+func Multiples(v float64, steps ...float64) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		for _, step := range steps {
+			if !neighbours(v, step, 1, yield) {
+				return
+			}
+		}
+	}
+}
+
+// neighbours yields the multiples of up/down next to v.
+func neighbours(v, up, down float64, yield func(float64) bool) bool {
+	k := v / up * down
+	return yield(math.Round(k)*up/down) && yield((math.Floor(k)+math.Ceil(k)-math.Round(k))*up/down)
+}
+
+// Percent writes a share from 0 to 1. It never rounds up to 100%.
+func Percent(share float64) string {
+	if share < 1 {
+		share = min(share, 0.999)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%"
 }
