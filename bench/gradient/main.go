@@ -24,7 +24,7 @@ type config struct {
 }
 
 func main() {
-	experiments := map[string]func(config) error{"clean": clean, "noise": noise, "uncertain": uncertain, "less-than": lessThan, "joint": joint}
+	experiments := map[string]func(config) error{"clean": clean, "render": render, "tiny": tiny, "noise": noise, "uncertain": uncertain, "less-than": lessThan, "joint": joint}
 	var c config
 	flag.IntVar(&c.seeds, "seeds", 20, "runs of each task")
 	flag.Float64Var(&c.effort, "effort", 10, "the most work in a run, in nominal seconds")
@@ -36,7 +36,7 @@ func main() {
 	flag.Float64Var(&c.separation, "separation", 2.5, "how well the detector tells true facts from false, in uncertain")
 	flag.BoolVar(&c.threshold, "threshold", false, "round the probabilities before learning, in uncertain")
 	flag.StringVar(&c.data, "data", "../shared/data/mnist", "the folder of MNIST's four files")
-	flag.StringVar(&c.output, "o", "less-than.svg", "where to write the plot")
+	flag.StringVar(&c.output, "o", "less-than.svg", "where less-than writes its plot, and render its folder")
 	flag.Func("only", "run these tasks, separated by commas", func(names string) error {
 		c.only = strings.Split(names, ",")
 		return nil

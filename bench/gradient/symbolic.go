@@ -64,16 +64,16 @@ type record struct {
 	runs, right    int
 	errors         float64
 	total, longest time.Duration
-	work           int64
+	steps          int64 // of one restart
 }
 
 func (r record) String() string {
-	return fmt.Sprintf("%3d/%-3d right   error %.4f   CPU mean %.3f s, longest %.3f s   %.0f M work/s", r.right, r.runs,
-		r.errors/float64(r.runs), r.total.Seconds()/float64(r.runs), r.longest.Seconds(), float64(r.work)/1e6/r.total.Seconds())
+	return fmt.Sprintf("%3d/%-3d right   error %.4f   CPU mean %.3f s, longest %.3f s   %.0f µs a step", r.right, r.runs,
+		r.errors/float64(r.runs), r.total.Seconds()/float64(r.runs), r.longest.Seconds(), 1e6*r.total.Seconds()/float64(r.steps))
 }
 
 func (r *record) add(o record) {
-	*r = record{r.runs + o.runs, r.right + o.right, r.errors + o.errors, r.total + o.total, max(r.longest, o.longest), r.work + o.work}
+	*r = record{r.runs + o.runs, r.right + o.right, r.errors + o.errors, r.total + o.total, max(r.longest, o.longest), r.steps + o.steps}
 }
 
 func (c config) options(seed int) fit.Options {
@@ -90,13 +90,14 @@ func (c config) table(tasks []symbolic, train func(symbolic, *rand.Rand) *task.T
 		var sum record
 		for seed := range c.seeds {
 			rng := rand.New(rand.NewPCG(uint64(seed), 1))
-			t, opts, start := train(s, rng), c.options(seed), cpuTime()
-			found, err := c.settings.Learn(t, opts)
+			t := train(s, rng)
+			start := cpuTime()
+			found, err := c.settings.Learn(t, c.options(seed))
 			if err != nil {
 				return err
 			}
 			took := cpuTime() - start
-			r := record{runs: 1, total: took, longest: took, work: opts.Budget.Used()}
+			r := record{runs: 1, total: took, longest: took, steps: found.Figures[0].Value.(int64)}
 			if r.errors, err = errorRate(s.unseen(rng).task(), found.Program); err != nil {
 				return err
 			} else if r.errors == 0 {

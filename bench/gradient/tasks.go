@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 )
 
 // The paper's 19 distinct symbolic tasks. Each generates worlds of any size, and
@@ -23,6 +24,8 @@ type builder struct {
 	world
 	prefix string
 	n      int
+	// paper, if not nil, gives what would otherwise be random.
+	paper *paperWorld
 }
 
 type relation func(x, y int) bool
@@ -110,6 +113,9 @@ func plus(k int) relation { return func(x, y int) bool { return y == x+k } }
 
 // graph gives a random relation with this many edges from a node, on average.
 func (b *builder) graph(name string, degree float64) relation {
+	if b.paper != nil {
+		return b.give(name, b.paper.relation(name))
+	}
 	edges := make([]bool, b.n*b.n)
 	for i := range edges {
 		edges[i] = i/b.n != i%b.n && b.Float64() < degree/float64(b.n-1)
@@ -125,6 +131,9 @@ func (b *builder) colours() []bool {
 	isRed := make([]bool, b.n)
 	for x := range isRed {
 		colour := red + b.IntN(2)
+		if b.paper != nil {
+			colour = green - strings.Count(b.paper.relations["red"], string(rune('a'+x)))
+		}
 		isRed[x] = colour == red
 		b.fact("colour", x, colour)
 	}
@@ -137,6 +146,11 @@ type family struct {
 }
 
 func (b *builder) family() family {
+	if p := b.paper; p != nil {
+		father, mother := p.relation("father"), p.relation("mother")
+		parent := func(x, y int) bool { return father(x, y) || mother(x, y) }
+		return family{father: father, mother: mother, parent: parent, brother: p.relation("brother"), sister: p.relation("sister")}
+	}
 	type person struct {
 		male, married  bool
 		father, mother int

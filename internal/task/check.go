@@ -229,6 +229,13 @@ func (c *checker) mentioned() (set bitset.Set, factsOnly bool) {
 			}
 		}
 	}
+	for _, f := range c.Uncertain {
+		mark([]prove.Value{f.Atom})
+	}
+	if c.Percepts != nil {
+		mark(c.Pos)
+		mark(c.Neg)
+	}
 	for _, p := range db.Preds() {
 		facts := db.Predicate(p).Facts
 		if factsOnly = facts != nil; !factsOnly {

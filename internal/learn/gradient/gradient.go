@@ -57,7 +57,8 @@ func (settings Settings) Learn(t *task.Task, opts fit.Options) (fit.Result, erro
 	s := l.newSearch(parts.worlds(rand.New(rand.NewPCG(opts.Seed, math.MaxUint64))), settings)
 	result := func(c candidate) fit.Result {
 		program, _ := l.prolog(&c.program)
-		return fit.Result{Program: program, Status: fit.BestSoFar, Cost: s.of(&c), Tested: s.tested, Warnings: d.warnings}
+		return fit.Result{Program: program, Status: fit.BestSoFar, Cost: s.of(&c), Tested: s.tested, Warnings: d.warnings,
+			Figures: []fit.Figure{{Key: "descent_steps", Value: s.steps}}}
 	}
 	finalists := s.run(func(c candidate) {
 		if opts.Progress != nil {

@@ -23,7 +23,9 @@ func (p *polisher) try(prog program) candidate {
 	t := p.tally(p.run(&prog, &o))
 	p.tested++
 	c := p.rate(prog, o.size, &t)
-	c.bits += 0.01 * float64(o.calls) // of two equal programs, that with fewer runs faster
+	// Of two equal programs, that with fewer calls runs faster. And p(X,X) claims
+	// something of every constant, so it must do better than a clause with a body.
+	c.bits += 0.01*float64(o.calls) + 1.5*p.literal*float64(o.bare)
 	return c
 }
 

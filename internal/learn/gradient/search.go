@@ -34,7 +34,8 @@ type search struct {
 	crisp    *crispWorlds
 	// admits reports whether a program keeps to the bias.
 	admits func(*program) bool
-	tested int64
+	// tested counts the crisp programs scored, and steps those of all the restarts.
+	tested, steps int64
 }
 
 func (l *learner) newSearch(worlds []*world, settings Settings) *search {
@@ -76,7 +77,7 @@ func (s *search) run(improved func(candidate)) []candidate {
 		parallel.For(len(results), len(results), func(_, i int) { results[i] = s.round(first + i) })
 		for _, r := range results {
 			s.opts.Budget.Charge(r.work)
-			s.tested += r.tested
+			s.tested, s.steps = s.tested+r.tested, s.steps+steps*kernel.Width
 			idleRounds, idleWork = idleRounds+1, idleWork+r.work
 			rank := slices.IndexFunc(finalists, func(c candidate) bool { return s.better(&r.best, &c) })
 			if rank >= 0 {

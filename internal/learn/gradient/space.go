@@ -147,6 +147,7 @@ type outline struct {
 	recursive bool
 	size      int // literals, heads included
 	calls     int // of learned predicates
+	bare      int // clauses with no body
 }
 
 func (s *space) outline(p *program) outline {
@@ -159,7 +160,9 @@ func (s *space) outline(p *program) outline {
 			if c[guard] == never {
 				continue
 			}
-			o.size++
+			if o.size++; c[guard] < firstReading && c[left] == same && c[right] == same {
+				o.bare++
+			}
 			for _, filler := range c {
 				if filler >= firstReading {
 					o.size++
