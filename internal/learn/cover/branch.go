@@ -34,7 +34,9 @@ type tree struct {
 const (
 	rootIterations = 300
 	nodeIterations = 25
-	tolerance      = 1e-6
+	// A proof is not tried among more than fewRules if the bound falls short by more than hopelessGap of the cheapest.
+	fewRules, hopelessGap = 40, 8
+	tolerance             = 1e-6
 )
 
 func branch(p *Problem, start Solution, budget *fit.Budget) Solution {
@@ -67,6 +69,14 @@ func branch(p *Problem, start Solution, budget *fit.Budget) Solution {
 		columns[r] = column{rule: r, cost: float64(rule.Cost), pos: posOf[r], neg: negOf[r]}
 		for _, c := range posOf[r] {
 			prices[c] = min(prices[c], columns[r].cost/float64(len(posOf[r])))
+		}
+	}
+	if p.FalsePositive > 0 {
+		// Fractions of many like rules share the charge for a negative, so the bound is weak where these are many.
+		cheapest := slices.MinFunc(p.Rules, func(a, b Rule) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
+		gap := t.room(0) - t.bound(columns, rows, prices, t.room(0), rootIterations/4)
+		if len(columns) > fewRules && gap > float64(hopelessGap*cheapest) {
+			return p.wander(start, budget)
 		}
 	}
 	t.search(columns, rows, prices, 0, rootIterations)

@@ -61,10 +61,11 @@ func (p *Problem) Union(chosen []int) (pos, neg bitset.Set) {
 }
 
 // Solve returns the best choice that it finds within the budget. It returns
-// start, which may be empty, unless it finds a cheaper one.
+// start, which may be empty, unless it finds a cheaper one. Where the bound is
+// too weak for a proof ever to end, it returns when local search has settled.
 func (p *Problem) Solve(start []int, budget *fit.Budget) Solution {
 	best := p.Improve(start, budget)
-	if !budget.Spent() {
+	if best.Optimal = len(p.Rules) == 0; !best.Optimal && !budget.Spent() {
 		best = branch(p, best, budget)
 	}
 	slices.Sort(best.Chosen)

@@ -1,6 +1,7 @@
 package cover
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/bitset"
@@ -32,6 +33,31 @@ func (p *Problem) Improve(start []int, budget *fit.Budget) Solution {
 	}
 	return best
 }
+
+// wander looks beyond the local optimum start. Each step forces in a rule at
+// random, refills around it, and goes on from there unless that is clearly worse.
+func (p *Problem) wander(start Solution, budget *fit.Budget) Solution {
+	rng := rand.New(rand.NewPCG(uint64(len(p.Rules)), uint64(start.Cost)))
+	best, now := start, start
+	for idle := 0; idle < min(wanderSteps, 2*len(p.Rules)) && !budget.Spent(); idle++ {
+		kept := slices.DeleteFunc(slices.Clone(now.Chosen), func(int) bool { return rng.IntN(len(now.Chosen)+1) < 2 })
+		forced := rng.IntN(len(p.Rules))
+		if !slices.Contains(kept, forced) {
+			kept = append(kept, forced)
+		}
+		chosen := p.prune(p.fill(p.prune(p.fill(kept, -1, budget), budget), -1, budget), budget)
+		if cost := p.Cost(chosen); cost <= now.Cost || cost <= best.Cost+p.Rules[forced].Cost/2 {
+			now = Solution{Chosen: chosen, Cost: cost}
+		}
+		if now.Cost < best.Cost {
+			best, idle = now, 0
+		}
+	}
+	return best
+}
+
+// wanderSteps is the most steps that wander takes without finding a better choice.
+const wanderSteps = 1000
 
 // fill adds to chosen, while any rule but barred pays for itself, the one that covers most for its cost.
 func (p *Problem) fill(chosen []int, barred int, budget *fit.Budget) []int {

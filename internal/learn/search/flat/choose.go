@@ -80,7 +80,7 @@ func (s *Search) drawMissed(chosen []int, n int) int {
 // record keeps chosen if it is the best program yet.
 func (s *Search) record(chosen []int) {
 	if cost := s.problem(false).Cost(chosen); cost < s.bestCost {
-		s.best, s.bestCost = slices.Clone(chosen), cost
+		s.best, s.bestCost, s.improvedAt = slices.Clone(chosen), cost, s.work
 		if found := s.Best(); s.Improved != nil && len(found.Bodies) > 0 {
 			s.Improved(found)
 		}

@@ -84,11 +84,12 @@ type option struct {
 // combiner finds the rules with the most gain.
 type combiner struct {
 	*lattice
-	goal                  // floor rises as found fills
-	most  int             // rules to find
-	tried map[uint64]bool // keys of rules not to propose
-	limit int64           // work
-	work  int64
+	goal                    // floor rises as found fills
+	most    int             // rules to find
+	tried   map[uint64]bool // keys of rules not to propose
+	checked map[uint64]int  // the least size of a rule already checked, by coverage
+	limit   int64           // work
+	work    int64
 
 	found    []proposal
 	smallest map[uint64]int // the least size proposed for each coverage
@@ -291,7 +292,10 @@ func (c *combiner) propose(rule partial, price int64) {
 	for _, p := range c.chosen {
 		key, shaky = key+p.hash, shaky || p.shaky
 	}
-	coverage := rule.neg.Hash(rule.pos.Hash(0))
+	coverage := c.coverage(rule.pos, rule.neg)
+	if size, seen := c.checked[coverage]; seen && size <= rule.size {
+		return
+	}
 	if size, seen := c.smallest[coverage]; seen && size <= rule.size && !c.ties || c.outdone(rule.pos, rule.size) || c.tried[key] {
 		return
 	}
@@ -303,6 +307,11 @@ func (c *combiner) propose(rule partial, price int64) {
 		c.rank()
 		c.floor = c.found[c.most-1].gain + 1
 	}
+}
+
+// coverage returns a hash of these sets, and of the samples that they are of.
+func (l *lattice) coverage(pos, neg bitset.Set) uint64 {
+	return neg.Hash(pos.Hash(uint64(len(l.pos.sample))<<32 | uint64(len(l.neg.sample))))
 }
 
 // rank sorts what was found, and keeps the best.

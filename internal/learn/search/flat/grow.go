@@ -5,6 +5,7 @@ package flat
 // that contains it, and lets it through when it wakes.
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/bitset"
@@ -47,15 +48,22 @@ func (l *lattice) grow(batch []*part, g *goal) {
 			children[i] = l.children(w, batch[i], links[i], g)
 		}
 	})
+	l.insert(children, false)
+}
+
+// insert adds to the lattice the parts that it lacks. Those made early are orphans until they are made in turn.
+func (l *lattice) insert(children [][]*part, early bool) {
 	for _, family := range children {
 		for _, child := range family {
-			if l.byHash[child.hash] == nil {
-				l.byHash[child.hash] = child
-				for len(l.levels) < len(child.body) {
-					l.levels = append(l.levels, nil)
-				}
-				l.levels[len(child.body)-1] = append(l.levels[len(child.body)-1], child)
+			if old := l.byHash[child.hash]; old != nil {
+				old.orphan = old.orphan && early
+				continue
 			}
+			l.byHash[child.hash], child.orphan = child, early
+			for len(l.levels) < len(child.body) {
+				l.levels = append(l.levels, nil)
+			}
+			l.levels[len(child.body)-1] = append(l.levels[len(child.body)-1], child)
 		}
 	}
 }
@@ -227,33 +235,58 @@ func (l *lattice) heir(p *part, links []link) (best *link, own space.Vars) {
 
 // children makes and assesses the parts of which p is the last parent to be grown.
 func (l *lattice) children(w *worker, p *part, links []link, g *goal) (children []*part) {
-	known, owed := p.body.Vars()|l.HeadVars(), p.owed
+	owed := p.owed
 	if w.witnesses = w.witnesses[:0]; p.probed {
 		owed |= l.missing(p)
-		l.collectWitnesses(w, p, known)
+		l.collectWitnesses(w, p, p.vars|l.HeadVars())
 	}
-	for _, literal := range l.candidates(w, p, links) {
-		w.Work++
-		vars := literal.Vars()
-		if vars&owed != owed || !l.whole && len(p.body) > 0 && vars&p.vars&l.links == 0 || l.futile(p.body, known, literal) || l.refuted(w, known, literal) {
+	for s := range l.extend(w, p, links, owed) {
+		if !l.lastParent(w, p) {
 			continue
 		}
-		w.longer = append(append(w.longer[:0], p.body...), literal)
-		s := l.shapeOf(w.longer)
-		if !s.member || !l.lastParent(w, p) {
-			continue
-		}
-		body := w.canon.Form(w.longer, l.Head.Arity)
-		hash := body.Hash()
-		if l.byHash[hash] != nil || slices.ContainsFunc(children, func(c *part) bool { return c.hash == hash }) {
-			continue
-		}
-		if child := l.newPart(w, body, s, g); child != nil {
-			child.hash = hash
+		if child := l.child(w, s, children, g); child != nil {
 			children = append(children, child)
 		}
 	}
 	return children
+}
+
+// extend sets w.longer to each member of the lattice that is p with one more
+// literal, which has the variables owed and holds of no witness, and yields its shape.
+func (l *lattice) extend(w *worker, p *part, links []link, owed space.Vars) iter.Seq[shape] {
+	return func(yield func(shape) bool) {
+		known := p.body.Vars() | l.HeadVars()
+		for _, literal := range l.candidates(w, p, links) {
+			w.Work++
+			vars := literal.Vars()
+			if vars&owed != owed || !l.whole && len(p.body) > 0 && vars&p.vars&l.links == 0 || l.futile(p.body, known, literal) || l.refuted(w, known, literal) {
+				continue
+			}
+			w.Work += 4
+			w.longer = append(append(w.longer[:0], p.body...), literal)
+			if s := l.shapeOf(w.longer); s.member && !yield(s) || w.Machine.Steps() > 0 && l.stopped() {
+				return
+			}
+		}
+	}
+}
+
+// child returns the part of w.longer, which it makes if need be, or nil if that is among siblings or of no use.
+func (l *lattice) child(w *worker, s shape, siblings []*part, g *goal) *part {
+	w.Work += int64(4 + 3*len(w.longer))
+	body := w.canon.Form(w.longer, l.Head.Arity)
+	hash := body.Hash()
+	if old := l.byHash[hash]; old != nil {
+		return old
+	}
+	if slices.ContainsFunc(siblings, func(c *part) bool { return c.hash == hash }) {
+		return nil
+	}
+	child := l.newPart(w, body, s, g)
+	if child != nil {
+		child.hash = hash
+	}
+	return child
 }
 
 // Of the negatives that a probed part covers, so many give so many witnesses each.

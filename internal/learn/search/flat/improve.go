@@ -20,6 +20,9 @@ const (
 // propose returns the best rules that g wants, and whether there are no others.
 func (s *Search) propose(w *worker, items []item, g *goal, most int, limit int64) ([]proposal, bool) {
 	c := combiner{lattice: s.lattice, goal: *g, most: most, tried: s.tried, limit: limit}
+	if g.counted == nil {
+		c.checked = s.smallest
+	}
 	defer func() { w.Work += c.work }()
 	return c.combine(items)
 }
@@ -43,7 +46,7 @@ func (s *Search) improve() bool {
 func (s *Search) proposeByPrice(items []item, limit int64) (proposals []proposal) {
 	w, g := s.workers[0], *s.goal
 	wanted := bitset.Full(len(s.pos.sample))
-	for range passes {
+	for range passes + len(s.sampleBest) {
 		before := w.Work
 		found, _ := s.propose(w, items, g.only(wanted), perPass, limit)
 		if len(found) == 0 {

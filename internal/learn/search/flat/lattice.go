@@ -30,6 +30,8 @@ type part struct {
 	lacks      int8 // literals short of a runnable part
 	refused    bool // by the user's constraints, as a finished rule
 	shaky      bool
+	// scouted means that a dive has made its children, and orphan that a dive made it before its turn.
+	scouted, orphan bool
 	// wrong means that it is known to cover a negative. probed means that only those children were made that might cover none.
 	wrong, probed bool
 	vars, owed    space.Vars
@@ -95,11 +97,18 @@ func (l *lattice) survey(g *goal) {
 	for _, level := range l.levels {
 		l.each(len(level), 4*minParallel, func(w *worker, i int) {
 			p := level[i]
-			if w.Work++; !g.affords(p.parent.price, l.size(p)) {
+			behind := len(l.pos.sample) - int(p.posDone) + len(l.neg.sample) - int(p.negDone)
+			switch w.Work++; {
+			case !g.affords(p.parent.price, l.size(p)):
 				p.price = p.parent.price
-			} else if i%64 == 0 && l.stopped() {
+			case behind == 0:
+				p.price = g.price(p.pos, p.pos)
+			case l.stopped():
 				p.price = 0
-			} else {
+			case p.orphan && len(l.pos.sample) > 2*int(p.posDone)+farBehind:
+				// It was only a guess, and is not worth so many tests.
+				p.price = min(p.parent.price, g.floor)
+			default:
 				l.assess(w, p, g, false)
 			}
 		})
@@ -108,6 +117,9 @@ func (l *lattice) survey(g *goal) {
 		}
 	}
 }
+
+// farBehind is the untested positives from which it pays to bound a part by all its parents.
+const farBehind = 64
 
 // assess tests p on the sampled examples that it has not seen, unless it turns out that g cannot want it.
 func (l *lattice) assess(w *worker, p *part, g *goal, always bool) {
@@ -126,6 +138,13 @@ func (l *lattice) assess(w *worker, p *part, g *goal, always bool) {
 
 	if int(p.posDone) < positives {
 		p.pos = w.widen(p.pos, p.parent, func(p *part) bitset.Set { return p.pos }, positives)
+	}
+	if p.hash != 0 && positives-int(p.posDone) > farBehind && g.affords(g.price(p.pos, p.pos), size) {
+		for _, k := range l.linksOf(w, p) {
+			if k.parent.posDone > p.posDone {
+				restrict(p.pos, k.parent.pos)
+			}
+		}
 	}
 	w.Work += int64(len(p.pos))
 	p.price = g.price(p.pos, p.pos)
@@ -220,7 +239,7 @@ func (l *lattice) awake(g *goal) (parts []*part) {
 	for _, level := range slices.Concat([][]*part{{l.root}}, l.levels) {
 		for _, p := range level {
 			size := l.size(p) + 1
-			if p.grown != 0 && !(p.probed && g.affords(p.price, size+1)) || !l.current(p, g, size) || p.needlessOn > 0 && int(p.needlessOn) == len(l.neg.sample)+1 {
+			if p.orphan || p.grown != 0 && !(p.probed && g.affords(p.price, size+1)) || !l.current(p, g, size) || p.needlessOn > 0 && int(p.needlessOn) == len(l.neg.sample)+1 {
 				continue
 			}
 			w.posBound, w.negBound = exact(w.posBound[:0], p.pos, l.pos), exact(w.negBound[:0], p.neg, l.neg)

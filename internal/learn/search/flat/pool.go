@@ -144,6 +144,9 @@ func (s *Search) adopt(proposals []proposal) {
 			}
 			continue
 		}
+		if !r.shaky && !s.exact() {
+			s.smallest[s.coverage(s.pos.project(r.pos, nil, 0), s.neg.project(r.neg, nil, 0))] = r.size
+		}
 		if s.exact() {
 			r.neg = nil
 		}

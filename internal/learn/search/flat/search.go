@@ -19,6 +19,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/learn/cover"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/learn/space"
 	"github.com/educe-ilp/educe/internal/prove"
@@ -70,6 +71,8 @@ type Search struct {
 
 	pool  []*rule
 	tried map[uint64]bool // the keys of the proposals checked
+	// smallest has the least size checked for each coverage of the samples, less rules that were refuted.
+	smallest map[uint64]int
 	// best is the best choice from the pool on all examples, and sampleBest on the sample.
 	best, sampleBest []int
 	bestCost         int64
@@ -81,7 +84,10 @@ type Search struct {
 	work   int64 // in all runs so far
 	// growing and improving are the work spent on each, which is kept in balance.
 	growing, improving int64
-	nextDraw           int64 // the work at which to sample more of the positives that are missed
+	diving             int64
+	batches, dives     int
+	improvedAt         int64 // the work done when best last changed
+	nextDraw           int64 // the work of growing at which to sample more of the positives that are missed
 }
 
 // The first samples: enough for a word of bits where negatives refute a rule
@@ -101,7 +107,7 @@ func New(p Problem) *Search {
 }
 
 func newSearch(p Problem, positives, negatives int) *Search {
-	s := &Search{Problem: p, tried: map[uint64]bool{}, stale: true, bestCost: math.MaxInt64, nextDraw: fit.WorkPerSecond / 10}
+	s := &Search{Problem: p, tried: map[uint64]bool{}, smallest: map[uint64]int{}, stale: true, bestCost: math.MaxInt64, nextDraw: 2 * minRound}
 	rng := rand.New(rand.NewPCG(p.Seed, 0))
 	l := &lattice{grammar: newGrammar(p.Space), root: &part{}, byHash: map[uint64]*part{}}
 	s.lattice = l
@@ -158,6 +164,7 @@ func (s *Search) Reweigh(literal, miss, falsePositive int64) {
 	s.best = slices.DeleteFunc(s.best, func(r int) bool { return s.pool[r].body == nil })
 	s.bestCost, s.state, s.stale = s.problem(false).Cost(s.best), Searching, true
 	clear(s.tried)
+	clear(s.smallest)
 	for _, level := range s.levels {
 		for _, p := range level {
 			p.needlessOn = 0
@@ -197,6 +204,11 @@ func (s *Search) step() {
 	}
 	switch start = s.work; {
 	case improved || s.stopped():
+	case len(awake) > 0 && s.wantsDive():
+		s.dives++
+		s.dive(s.goal, s.focus(), 2+s.dives, func() bool { s.settle(); return s.budget.Spent() || s.full() })
+		s.settle()
+		s.diving += s.work - start
 	case len(awake) > 0:
 		s.grow(s.pick(awake, s.goal), s.goal)
 		s.settle()
@@ -205,14 +217,37 @@ func (s *Search) step() {
 		s.conclude()
 		s.settle()
 	}
-	if s.work > s.nextDraw && s.exact() {
-		s.nextDraw = 2 * s.work
+	if s.growing > s.nextDraw && s.exact() {
+		s.nextDraw = 2 * s.growing
 		s.drawMissed(s.best, len(s.pos.sample))
 	}
 }
 
 // minRound is work too small to be worth balancing.
 const minRound = 200_000
+
+// wantsDive reports whether dives have had less than their share of the work, which shrinks while they find nothing.
+func (s *Search) wantsDive() bool {
+	if s.bestCost >= cover.Forbidden || !s.exact() {
+		return s.growing > minRound && s.diving < min(s.growing/2, s.growing/8+s.improvedAt)
+	}
+	return s.growing > 4*minRound && s.diving < min(s.growing/2, s.growing/16+s.improvedAt)
+}
+
+// focus returns the sampled positives that a dive should cover: those that the
+// best program misses, with in turn one of its rules taken out, or else all.
+func (s *Search) focus() bitset.Set {
+	focus := bitset.Full(len(s.pos.sample))
+	if s.exact() && s.goal.dear.Empty() && s.dives%2 == 0 {
+		return focus
+	}
+	for i, r := range s.best {
+		if s.pool[r].body != nil && (i != s.dives/2%len(s.best) || s.dives%2 == 0 || s.exact() && !s.goal.dear.Empty()) {
+			focus.AndNot(focus, s.pool[r].samplePos)
+		}
+	}
+	return focus
+}
 
 func (s *Search) full() bool { return s.bytes > s.Memory }
 
@@ -232,9 +267,6 @@ func (s *Search) share(limit int64, do func(*fit.Budget)) {
 	s.work += budget.Used()
 }
 
-// literalsPerDoubling is how many literals longer a part may be, for covering twice as much, and be grown as soon.
-const literalsPerDoubling = 1.0
-
 // pick returns the most promising of the awake parts: enough to enlarge the lattice by about half.
 func (s *Search) pick(awake []*part, g *goal) []*part {
 	n := max(8, int(s.grown)/2)
@@ -250,12 +282,24 @@ func (s *Search) pick(awake []*part, g *goal) []*part {
 		*part
 		rank float64
 	}
-	order, dear := make([]ranked, len(awake)), g.dear.Count()
+	// Batches lean in turn towards parts that cover much, and towards those that are nearly rules.
+	s.batches++
+	perPrice, perNegatives, unfinished := 1.0, 0.5, 0.0
+	if s.batches%2 == 0 {
+		perPrice, perNegatives, unfinished = 0.25, 0.5, 2
+	}
+	w, order, dear := s.workers[0], make([]ranked, len(awake)), g.dear.Count()
 	for i, p := range awake {
-		order[i] = ranked{p, float64(len(p.body)+int(p.lacks)) - literalsPerDoubling*math.Log2(g.share(p.pos, p.price, dear)+1e-3)}
+		w.negBound = exact(w.negBound[:0], p.neg, s.neg)
+		wrong := float64(w.negBound.Count()+1) / float64(len(s.neg.sample)+1)
+		rank := float64(len(p.body)+int(p.lacks)) - perPrice*math.Log2(g.share(p.pos, p.price, dear)+1e-3) + perNegatives*math.Log2(wrong)
+		if s.missing(p) != 0 {
+			rank += unfinished
+		}
+		order[i] = ranked{p, rank}
 	}
 	slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	s.workers[0].Work += int64(10 * len(order))
+	w.Work += int64(len(order) * (10 + len(g.dear)/4))
 	for i := range n {
 		awake[i] = order[i].part
 	}

@@ -36,6 +36,9 @@ type grammar struct {
 	produced []space.Type
 	// usable lists the symbols worth trying, and joining the tests among them that link variables.
 	usable, joining []int
+	// properties lists the usable symbols of one argument that are facts.
+	properties []int
+	columns    [][]column // by symbol and argument
 }
 
 // shape is what the grammar says of one body.
@@ -50,7 +53,7 @@ func (s shape) gates() bool { return s.member && s.owed == 0 }
 
 func newGrammar(sp *space.Space) *grammar {
 	g := &grammar{Space: sp, careful: sp.Constraints.Other != nil, links: ^sp.Given, reflexive: make([]bool, len(sp.Symbols))}
-	g.whole = g.careful
+	g.whole, g.columns = g.careful, make([][]column, len(sp.Symbols))
 	for label, most := range sp.Constraints.MaxOfType {
 		inHead := slices.DeleteFunc(slices.Clone(sp.HeadTypes), func(t space.Type) bool { return sp.Label(t) != label })
 		g.whole = g.whole || most > len(inHead)
@@ -104,6 +107,10 @@ func (g *grammar) admit(i int) {
 	symbol := &g.Symbols[i]
 	all := uint16(space.First(len(symbol.Types)))
 	g.usable = append(g.usable, i)
+	g.columns[i] = make([]column, len(symbol.Types))
+	if len(symbol.Types) == 1 && symbol.Facts() != nil {
+		g.properties = append(g.properties, i)
+	}
 	always := all
 	for _, inputs := range symbol.Inputs {
 		g.directed, always = true, always&inputs
@@ -262,38 +269,6 @@ func (g *grammar) functional(l, m space.Literal) bool {
 		}
 	}
 	return symbol.Facts() != nil && !symbol.Negated && symbol.Facts().Index(key).Recall() <= 1
-}
-
-// futile reports, without a test, that no rule needs both body and l.
-func (g *grammar) futile(body space.Body, known space.Vars, l space.Literal) bool {
-	symbol := g.Symbol(l)
-	if fresh := l.Among(^known); fresh != 0 && len(symbol.Inputs) > 0 {
-		bindable := ^fresh
-		for i, t := range symbol.Types {
-			if slices.ContainsFunc(g.produced, t.Agrees) {
-				bindable |= 1 << i
-			}
-		}
-		return !symbol.Ready(bindable)
-	}
-	if l.Arity() != 1 || g.careful {
-		return false
-	}
-	for _, m := range body {
-		if m.Arity() == 1 && m.Var(0) == l.Var(0) && (settles(symbol, g.Symbol(m)) || settles(g.Symbol(m), symbol)) {
-			return true
-		}
-	}
-	return false
-}
-
-// settles reports whether constant names one value, which makes other, on the same variable, false or needless.
-func settles(constant, other *space.Symbol) bool {
-	if constant.Facts() == nil || constant.Facts().Len() != 1 || constant.Negated {
-		return false
-	}
-	return len(constant.Inputs) == 0 || len(other.Inputs) > 0 ||
-		other.Facts() != nil && len(other.Facts().Index(1).Lookup(constant.Facts().Row(0))) == 0
 }
 
 // lacks returns how many more literals body needs, at least, to be runnable and linked to the head.
