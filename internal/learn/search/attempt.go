@@ -97,7 +97,7 @@ func (l *learner) newCalls(s *stage, w weights) *attempt {
 		clauses = inventingClauses
 	}
 	a.calls = recursive.New(recursive.Problem{
-		Spaces: s.spaces, Memo: l.memo, Pos: l.Pos, Neg: l.Neg,
+		Spaces: s.spaces, Memo: l.memo, Pos: l.Pos, Neg: l.Neg, MaxSteps: l.opts.MaxSteps,
 		Recursion: s.recursion, Invention: s.invention, MaxClauses: clauses, Strict: l.opts.Strict,
 		Literal: w.literal, Miss: w.miss, FalsePositive: w.wrong,
 		Memory: cmp.Or(l.opts.Memory/2, defaultMemory) / int64(min(2, len(l.stages))),

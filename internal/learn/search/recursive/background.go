@@ -18,8 +18,9 @@ type rows struct {
 	partial, errored bool
 }
 
-// maxEndless is how many undecided calls show that a symbol cannot run with those arguments free. Each costs many steps.
-const maxEndless = 3
+// So many undecided calls show that a symbol cannot run with those arguments
+// free, or cannot run at all. It is then not asked again, since each costs many steps.
+const maxEndless, maxEndlessTests = 3, 20
 
 // source is a symbol of the background.
 type source struct {
@@ -96,7 +97,7 @@ func (b *background) ask(s *source, args row, bound uint16) *rows {
 	defer func() { b.work += 20 + b.join.Work - before }()
 	b.held += 150
 	test := bound == uint16(space.First(s.arity))
-	if !test && s.endless[bound] == maxEndless {
+	if s.endless[bound] >= maxEndless && !test || s.endless[bound] >= maxEndlessTests {
 		return &rows{partial: true}
 	}
 	goal := prove.Goal{Source: s.Source}

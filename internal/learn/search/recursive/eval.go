@@ -51,6 +51,7 @@ type evaluator struct {
 	loaded  []*predicate
 	preds   uint32 // made so far
 	reach   int
+	steps   int // for one example
 
 	epoch, pass int64
 	// visited lists the goals that the latest pass solved.
@@ -87,6 +88,7 @@ func newEvaluator(p *Problem) *evaluator {
 		}
 	}
 	e.reach = min(leastReach+e.reach, mostReach)
+	e.steps = int(min(stepsPerReach*int64(e.reach), 2*p.MaxSteps))
 	return e
 }
 
@@ -167,7 +169,7 @@ func (e *evaluator) load(rules []*rule) {
 
 // prove runs an example. It is Undecided if the run seems endless, or meets an error.
 func (e *evaluator) prove(x *example) prove.Outcome {
-	steps := stepsPerReach * e.reach
+	steps := e.steps
 	e.left, e.cut, e.answerGrowth = steps, false, growing{x.weight, x.records}
 	for {
 		if e.dirty {

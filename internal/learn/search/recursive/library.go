@@ -67,6 +67,8 @@ const (
 	unknown = ^prove.Value(0)
 	// maxProbes bounds the steps spent on the solutions of one body. Beyond it, all its edges are taken to fit.
 	maxProbes = 2000
+	// maxProbeWork does the same for slow calls to the background.
+	maxProbeWork = 1_000_000
 	// longTable is the most rows that a probe visits of a table none of whose arguments is known.
 	longTable = 64
 	// maxCalls bounds the calls in one clause.
@@ -290,6 +292,7 @@ type probe struct {
 	tried   row   // the latest of those solutions
 	first   bool
 	left    int
+	until   int64 // work
 }
 
 // extend adds to a list the bodies of that class which fit, and are c with one more literal.
@@ -311,7 +314,7 @@ func (s *language) extend(f *fits, c *clause, want class, to *list) {
 	if len(edges) == 0 {
 		return
 	}
-	p := probe{background: &s.background, kind: k, edges: edges, pending: s.pending[:0], first: true, left: maxProbes}
+	p := probe{background: &s.background, kind: k, edges: edges, pending: s.pending[:0], first: true, left: maxProbes, until: s.work + maxProbeWork}
 	for i := range edges {
 		p.pending = append(p.pending, i)
 	}
@@ -395,7 +398,7 @@ func (p *probe) try(vars *row) {
 // look returns the answers of l. If they are vague, it may hold with any values.
 func (p *probe) look(l space.Literal, vars *row) (cells []prove.Value, vague, holds bool) {
 	p.work += 2
-	if p.kind.callee(l) != nil {
+	if p.kind.callee(l) != nil || p.work > p.until {
 		return nil, true, true
 	}
 	s := p.kind.sources[l.Symbol()]

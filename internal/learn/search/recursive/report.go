@@ -14,6 +14,8 @@ import (
 const (
 	// checkWork is charged for putting rules to a user's constraints.
 	checkWork = 300
+	// loadWork is charged for loading a program into a Prolog machine.
+	loadWork = 5000
 	// tablingBlemish outweighs any number of dangling variables.
 	tablingBlemish = 1000
 	// tieWork is spent on finding an equal of a blemished program, beyond as much as finding that took.
@@ -38,15 +40,18 @@ func (s *language) offer(p program) {
 		outcomes[i] = s.prove(&s.examples[i])
 		steps = max(steps, s.work-before)
 		found.count(s.examples[i].positive, outcomes[i])
+		if s.pause() {
+			s.load(p)
+		}
 	}
 	cost := s.cost(found.Bound)
 	better := func() bool { return cost < s.best || cost == s.best && blemish < s.blemish }
 	if !better() {
 		return
 	}
-	if !s.confirm(found.Program, outcomes, min(prove.DefaultMaxSteps, 20_000+100*steps)) {
+	if !s.confirm(found.Program, outcomes, min(s.MaxSteps, 20_000+100*steps)) {
 		found.Program.Tabled = s.recursivePreds(p)
-		if !s.confirm(found.Program, outcomes, 10*prove.DefaultMaxSteps) {
+		if !s.confirm(found.Program, outcomes, s.MaxSteps) {
 			return
 		}
 		blemish += tablingBlemish
@@ -77,12 +82,15 @@ func (s *language) confirm(p logic.Program, outcomes []prove.Outcome, steps int6
 		return false
 	}
 	m := prove.NewMachine(s.Spaces[0].DB.With(p), steps)
-	m.SetContext(s.ctx)
-	defer func() { s.work += 5000 + 3*m.Steps() }()
+	s.work += loadWork
 	for i, x := range s.examples {
-		if m.Prove(x.value) != outcomes[i] || m.LastError() != nil {
+		m.SetContext(s.ctx)
+		before := m.Steps()
+		outcome := m.Prove(x.value)
+		if s.work += 2 * (m.Steps() - before); outcome != outcomes[i] || m.LastError() != nil {
 			return false
 		}
+		s.pause()
 	}
 	return true
 }

@@ -27,6 +27,8 @@ type Problem struct {
 	Spaces   []*space.Space // one for each target
 	Memo     *prove.Memo
 	Pos, Neg []prove.Value
+	// MaxSteps is what the Prolog machine may take to run a program on one example.
+	MaxSteps int64
 
 	Recursion, Invention bool
 	// MaxClauses bounds the clauses that the proof of one example needs, and

@@ -26,7 +26,7 @@ func problem(t *testing.T, bk, examples, bias string) recursive.Problem {
 		t.Fatal(err)
 	}
 	p := recursive.Problem{
-		Memo: prove.NewMemo(t.Context(), task.Background, 10_000), Pos: task.Pos, Neg: task.Neg,
+		Memo: prove.NewMemo(t.Context(), task.Background, 10_000), Pos: task.Pos, Neg: task.Neg, MaxSteps: 100_000,
 		Recursion: task.Bias.Recursion, Invention: task.Bias.Invention, MaxClauses: task.Bias.MaxClauses,
 	}
 	for _, head := range task.Bias.Heads {

@@ -156,6 +156,9 @@ func (w *walker) vet(r *rule) {
 		if r.useless = outcome == prove.Undecided || w.exact && r.wrong > 0; r.useless {
 			break
 		}
+		if w.pause() {
+			w.load(program{r})
+		}
 	}
 	w.visited = visited
 }
@@ -311,6 +314,9 @@ func (w *walker) branch(c *chain, goals []*goal) {
 				size := w.size + 1 + length + max(after, others[i].literals)
 				switch {
 				case others[i].rules > left:
+				case w.proves && w.size+1+length == w.limit-1:
+					// Nothing can follow such a rule, and the program was tested under the last limit.
+					w.cut, more = true, true
 				case size > w.limit || c.errors > w.allowance(size) || length >= most:
 					w.cut = true
 				default:
@@ -454,8 +460,7 @@ func (w *walker) explore(c *chain) (settled bool) {
 	if !w.belongs(w.program) {
 		literals = max(literals, w.leastCall)
 	}
-	// A program that is one literal short of the limit was tested under the last.
-	if size := w.size + literals; size > w.limit || w.size == w.limit-1 && w.proves || c.errors > w.allowance(size) {
+	if size := w.size + literals; size > w.limit || c.errors > w.allowance(size) {
 		w.cut = true
 		return true
 	}
