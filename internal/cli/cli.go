@@ -27,6 +27,7 @@ func commands(a *app) []*cobra.Command {
 		learnCommand(a),
 		testCommand(a),
 		applyCommand(a),
+		explainCommand(a),
 		fillCommand(a),
 		versionCommand(a),
 	}

@@ -31,6 +31,9 @@ type feature struct {
 	sourceFlags func(*pflag.FlagSet, *educe.LoadOptions)
 	learnFlags  func(*pflag.FlagSet, *educe.Options)
 	applyFlags  func(*pflag.FlagSet)
+	// explain may take over a request that one Explanation does not answer, and reports whether it did.
+	explainFlags func(*pflag.FlagSet, *educe.Question)
+	explain      func(ctx context.Context, a *app, r explanationRequest) (bool, error)
 
 	// shows reports whether the fields below are for this model. The first feature that says so is used.
 	shows func(*educe.Model) bool

@@ -22,6 +22,20 @@ func newReport() *report { return &report{fields: map[string]any{}} }
 // set gives the JSON object a field.
 func (r *report) set(key string, value any) { r.fields[key] = value }
 
+// setAll gives the JSON object the fields of a struct.
+func (r *report) setAll(object any) error {
+	text, err := json.Marshal(object)
+	if err != nil {
+		return err
+	}
+	var fields map[string]json.RawMessage
+	err = json.Unmarshal(text, &fields)
+	for key, value := range fields {
+		r.set(key, value)
+	}
+	return err
+}
+
 // line adds a line to the text.
 func (r *report) line(format string, args ...any) {
 	fmt.Fprintf(&r.text, format+"\n", args...)

@@ -1,0 +1,99 @@
+package educe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/explain"
+)
+
+// Explanation is an answer to "why?", with its measured qualities. It prints as
+// text, encodes as JSON, and writes itself as an HTML page.
+type Explanation = explain.Explanation
+
+// Question says what to explain. The zero value asks for the whole model.
+type Question struct {
+	// As is the form wanted: proof, contrast, rules, shap or lime. Left empty, it is the first that suits.
+	As string
+	// Query is a goal of a Prolog program, and Against is one to contrast it with.
+	Query, Against string
+	// Row is a row of a table, counted from 1.
+	Row int
+	// Class is the one to explain: for a contrast, the answer wanted instead.
+	Class string
+	// Fixed names the columns that a contrast must leave alone.
+	Fixed []string
+}
+
+// explainer is one form of explanation for some sorts of model.
+type explainer struct {
+	form explain.Form
+	// suits reports whether it can answer q about m, whatever q.As is.
+	suits func(m model, q Question) bool
+	// explain gets a nil task only if q names no query and no row.
+	explain func(ctx context.Context, m model, t *Task, q Question, opts Options) (*Explanation, error)
+}
+
+// explainers lists the ways of explaining. The first that suits a question, and has the form asked for, answers it.
+func explainers() []explainer {
+	return []explainer{
+		tableRulesExplainer(),
+	}
+}
+
+// Forms lists the values of Question.As with which m can answer q.
+func (m *Model) Forms(q Question) []string {
+	var forms []string
+	for _, e := range explainers() {
+		if e.suits(m.model, q) && !slices.Contains(forms, string(e.form)) {
+			forms = append(forms, string(e.form))
+		}
+	}
+	return forms
+}
+
+// Explain answers a question about m. The task may be nil for a question about the whole of a rule model.
+func (m *Model) Explain(ctx context.Context, t *Task, q Question, opts Options) (*Explanation, error) {
+	q.As = strings.ToLower(q.As)
+	if err := m.check(t, q); err != nil {
+		return nil, err
+	}
+	for _, e := range explainers() {
+		if (q.As == "" || q.As == string(e.form)) && e.suits(m.model, q) {
+			return e.explain(ctx, m.model, t, q, opts.withDefaults())
+		}
+	}
+	forms := m.Forms(q)
+	if near, ok := diag.Nearest(q.As, forms); ok {
+		return nil, fmt.Errorf("cannot explain as %q; did you mean %s?", q.As, near)
+	} else if len(forms) > 0 {
+		return nil, fmt.Errorf("cannot explain this as %q; choose %s, or name another --row or --query", q.As, strings.Join(forms, " or "))
+	}
+	return nil, fmt.Errorf("a model of kind %s cannot be explained in this way", m.Kind())
+}
+
+// check refuses a question that does not fit the model or the task.
+func (m *Model) check(t *Task, q Question) error {
+	_, isProgram := m.model.(program)
+	switch {
+	case q.Row < 0:
+		return errors.New("rows are counted from 1")
+	case isProgram && (q.Row > 0 || q.Class != "" || q.Fixed != nil):
+		return errors.New("--row, --class and --fixed are for the model of a table; ask a Prolog program with --query GOAL")
+	case !isProgram && q.Query+q.Against != "":
+		return errors.New("--query and --against are for a Prolog program; ask the model of a table with --row N")
+	case q.Against != "" && q.Query == "":
+		return errors.New("--against needs a --query to set it against")
+	case t == nil && q.Query != "":
+		return errors.New("a query needs the task that holds the background; name it after the model")
+	case t == nil && q.Row > 0:
+		return errors.New("name the table that holds this row, after the model")
+	case t != nil && isProgram && (t.task == nil || t.task.Background == nil):
+		return errNotProlog
+	}
+	return nil
+}
