@@ -12,6 +12,8 @@ type Meta struct {
 	// Interpreted clauses are background whose calls go through the learner, so
 	// that a predicate passed to them can be invented. They have no Subs.
 	Interpreted []Metarule
+	// Helpers are the clauses of the background that a bias file gave. A program that calls one carries it.
+	Helpers []logic.Clause
 
 	MinClauses  int
 	MaxInvented *int // nil for no bound

@@ -217,8 +217,9 @@ func (p place) child(sc *scope) frame {
 // callBackground goes on with each answer of a primitive or a side condition.
 func (s *search) callBackground(p place, name prove.Value, args []ref) bool {
 	s.frozen = s.freeze(s.frozen[:0], args...)
+	before := s.caller.Work
 	answers := s.caller.Call(name, s.frozen)
-	if s.replay(p, args, answers) {
+	if s.caller.Work-before > pollSteps*stepWork && s.poll() || s.replay(p, args, answers) {
 		return true
 	}
 	return answers.Partial && s.giveUp(p.scope)

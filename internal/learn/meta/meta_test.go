@@ -77,6 +77,8 @@ func TestPrograms(t *testing.T) {
 		{"a left-recursive background", identity + "body_pred(q/2). q(A,B) :- q(A,C), q(C,B). max_clauses(2). :- learn([f(a,b)],[]).",
 			[]string{"did not end"}, 0},
 		{"an endless background", chain + "body_pred(any/2). any(_,B) :- between(1,inf,B). :- learn([f(a,b)],[]).", []string{"stopped while"}, 0},
+		{"many calls that do not end", chain + "body_pred(n/2). body_pred(q/2). n(_,B) :- between(1,5000,B). q(A,B) :- integer(A), q(A,B). :- learn([f(a,b)],[]).",
+			[]string{"stopped while"}, 0},
 		{"an endless recursion", identity + tailrec + inc + "max_clauses(2). :- learn([f(5,1)],[]).", []string{"did not end"}, 0},
 		{"no cyclic terms", "metarule([P,Q], [P,A], [[Q,B,s(B)],[Q,A,A]]). body_pred(same/2). same(X,X). max_clauses(1). :- learn([f(a)],[]).", []string{"no program"}, 0},
 	} {

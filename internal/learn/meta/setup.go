@@ -47,19 +47,19 @@ func newSearch(t *task.Task, opts fit.Options) (*search, error) {
 	return s, s.functionalTests()
 }
 
-// libraryOf returns earlier programs and, as plain Prolog, the interpreted clauses that the background lacks.
+// libraryOf returns earlier programs, the bias's helpers, and the interpreted clauses that the background lacks.
 func libraryOf(t *task.Task, earlier logic.Program) []logic.Clause {
-	var interpreted logic.Program
+	stock := logic.Program{Library: slices.Clip(t.Bias.Meta.Helpers)}
 	for _, m := range t.Bias.Meta.Interpreted {
 		c := logic.Clause{Head: goal(m.Head)}
 		for _, a := range m.Body {
 			c.Body = append(c.Body, goal(a))
 		}
 		if t.Background.Predicate(c.Pred()) == nil {
-			interpreted.Library = append(interpreted.Library, c)
+			stock.Library = append(stock.Library, c)
 		}
 	}
-	both := interpreted.Extended(earlier)
+	both := stock.Extended(earlier)
 	return slices.Concat(both.Clauses, both.Library)
 }
 

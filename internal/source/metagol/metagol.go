@@ -86,9 +86,13 @@ func ReadFolder(ctx context.Context, files popper.Files) (*task.Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	known := len(t.Background.Preds())
 	r, err := consult(ctx, t, files.Bias)
 	if err != nil {
 		return nil, err
+	}
+	for _, p := range r.DB.Preds()[known:] {
+		t.Bias.Meta.Helpers = append(t.Bias.Meta.Helpers, r.DB.ClausesOf(r.DB.Predicate(p))...)
 	}
 	return r.finish()
 }
