@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/educe-ilp/educe/internal/learn/fit"
 )
 
 // This file joins pieces and constants into whole outputs. A point is a place in
@@ -20,6 +22,8 @@ const (
 	firstEffort = 40
 	laterEffort = 150
 	plainCost   = 24
+	// These bound one search and one assembly. Only very long or repetitive cells reach them.
+	searchWork, assemblyWork = fit.WorkPerSecond / 2, 2_000_000
 )
 
 // scored is a program for one case, and its size plus its generality in nats.
@@ -28,9 +32,9 @@ type scored struct {
 	cost float64
 }
 
-// synthesise returns the likeliest programs that give every example, best first.
-func synthesise(examples []example, others sample) []scored {
-	s := newSearch(examples, others)
+// synthesise returns the likeliest programs that give every example, best first. One example always has a program.
+func (l *learner) synthesise(examples []example, others sample) []scored {
+	s := newSearch(l.budget.Share(searchWork), examples, others)
 	best := s.programs(firstEffort)
 	if len(best) == 0 || best[0].cost > plainCost {
 		best = s.programs(laterEffort)
@@ -38,12 +42,16 @@ func synthesise(examples []example, others sample) []scored {
 	if len(best) == 0 || len(best[0].body) > 1 {
 		best = append(best, s.itemwise()...)
 	}
+	if len(best) == 0 && len(examples) == 1 {
+		return []scored{{concat{{text: examples[0].output}}, constantCost(examples[0].output, nil)}}
+	}
 	slices.SortStableFunc(best, func(a, b scored) int { return cmp.Compare(a.cost, b.cost) })
 	return best
 }
 
 func (s *search) programs(effort int) []scored {
 	if len(s.visited) == 0 {
+		s.assemble()
 		s.run(scoutEffort)
 		s.assemble()
 	}
@@ -57,12 +65,6 @@ func (s *search) assemble() []scored {
 	for _, g := range s.groups {
 		a.byFirstByte[g.texts[0][0]] = append(a.byFirstByte[g.texts[0][0]], g)
 	}
-	a.inputWords = map[string]bool{}
-	for _, word := range (pattern{token: &alnumRun}).matches(strings.ToLower(strings.Join(s.rows[0], " "))) {
-		for end := range len(word) {
-			a.inputWords[word[:end+1]] = true
-		}
-	}
 	var programs []scored
 	for _, p := range a.from(make([]int, len(s.outputs)), false) {
 		program := scored{cost: p.cost}
@@ -71,6 +73,7 @@ func (s *search) assemble() []scored {
 		}
 		programs, s.bound = append(programs, program), min(s.bound, program.cost+rivalMargin)
 	}
+	s.budget.Charge(5 * int64(a.work))
 	return programs
 }
 
@@ -83,8 +86,8 @@ type path struct {
 type assembler struct {
 	*search
 	byFirstByte map[byte][]*group
-	inputWords  map[string]bool // the words of the first example's row, and their beginnings
 	memo        map[string][]*path
+	work        int
 }
 
 // from returns the cheapest paths from a point to the end.
@@ -103,7 +106,7 @@ func (a *assembler) from(point []int, afterConstant bool) []*path {
 		return []*path{{}}
 	}
 	paths, known := a.memo[string(key)]
-	if known || ended > 0 {
+	if a.work++; known || ended > 0 || a.work > assemblyWork {
 		return paths
 	}
 	paths = a.piecesFrom(point)
@@ -119,7 +122,7 @@ func (a *assembler) piecesFrom(point []int) (paths []*path) {
 groups:
 	for _, g := range a.byFirstByte[a.outputs[0][point[0]]] {
 		for r, text := range g.texts {
-			if !strings.HasPrefix(a.outputs[r][point[r]:], text) {
+			if a.work++; !strings.HasPrefix(a.outputs[r][point[r]:], text) {
 				continue groups
 			}
 			next[r] = point[r] + len(text)
@@ -134,7 +137,7 @@ groups:
 
 func (a *assembler) constantsFrom(point []int, paths []*path) []*path {
 	next := slices.Clone(point)
-	for first := a.outputs[0]; next[0] < len(first); {
+	for first := a.outputs[0]; next[0] < len(first) && a.work <= assemblyWork; {
 		_, size := utf8.DecodeRuneInString(first[next[0]:])
 		char := first[next[0] : next[0]+size]
 		for r, output := range a.outputs {
@@ -145,6 +148,7 @@ func (a *assembler) constantsFrom(point []int, paths []*path) []*path {
 		}
 		if rests := a.from(next, true); len(rests) > 0 {
 			text := first[point[0]:next[0]]
+			a.work += len(text)
 			paths = a.join(paths, piece{text: text}, constantCost(text, a.inputWords), next, rests)
 		}
 	}
@@ -155,6 +159,7 @@ func (a *assembler) constantsFrom(point []int, paths []*path) []*path {
 func (a *assembler) join(paths []*path, p piece, cost float64, point []int, rests []*path) []*path {
 	seam := splits(lastClass(a.outputs[0][:point[0]]), firstClass(a.outputs[0][point[0]:])) == 2
 	for _, rest := range rests {
+		a.work++
 		total := cost + rest.cost
 		// Half a word from a cell and half typed afresh is usually a coincidence.
 		if seam && (p.text != "" || rest.piece.text != "") {
@@ -201,8 +206,8 @@ func (s *search) itemwise() []scored {
 			}
 			for _, joint := range punctuation(s.outputs[0]) {
 				loop := step{op: opEachField, pattern: p, text: joint.text}
-				if examples, others, ok := s.itemExamples(column, &loop); ok {
-					for _, body := range newSearch(examples, others).programs(firstEffort) {
+				if examples, others, ok := s.itemExamples(column, &loop); ok && !s.budget.Spent() {
+					for _, body := range newSearch(s.budget, examples, others).programs(firstEffort) {
 						loop.body = body.body
 						programs = append(programs, scored{concat{{column: column, steps: []step{loop}}}, body.cost + 4})
 					}

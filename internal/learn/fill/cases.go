@@ -38,20 +38,20 @@ func (c concat) gives(e example) bool {
 // grow returns a cluster that holds the first example and as many of the others as it can, and those left over.
 func (l *learner) grow(examples []example, others sample) (cluster, []example) {
 	core := slices.Clone(examples[:min(len(examples), seedExamples)])
-	programs := synthesise(core, others)
+	programs := l.synthesise(core, others)
 	if len(core) > 1 && (len(programs) == 0 || programs[0].cost > plainCost) {
 		core = core[:1]
-		programs = synthesise(core, others)
+		programs = l.synthesise(core, others)
 	}
-	for i, searches := 0, 0; i < len(examples) && searches < maxSearches && l.ctx.Err() == nil; i++ {
+	for i, searches := 0, 0; i < len(examples) && searches < maxSearches && !l.budget.Spent(); i++ {
 		if programs[0].body.gives(examples[i]) {
 			continue
 		}
 		searches++
 		// A program that contorts itself to take in an example costs more than a case for it.
-		wider := synthesise(append(core, examples[i]), others)
+		wider := l.synthesise(append(core, examples[i]), others)
 		if len(wider) > 0 && (wider[0].cost <= programs[0].cost+branchCost ||
-			wider[0].cost <= programs[0].cost+branchCost+synthesise(examples[i:i+1], others)[0].cost) {
+			wider[0].cost <= programs[0].cost+branchCost+l.synthesise(examples[i:i+1], others)[0].cost) {
 			core, programs, i = append(core, examples[i]), wider, -1
 		}
 	}
@@ -72,7 +72,7 @@ func (l *learner) grow(examples []example, others sample) (cluster, []example) {
 
 // clusters groups the examples, largest group first, and returns those that fit in none.
 func (l *learner) clusters() (clusters []cluster, rest []example) {
-	for rest = l.examples; len(rest) > 0 && len(clusters) < maxCases && l.ctx.Err() == nil; {
+	for rest = l.examples; len(rest) > 0 && len(clusters) < maxCases && !l.budget.Spent(); {
 		var c cluster
 		c, rest = l.grow(rest, l.sample)
 		clusters = append(clusters, c)
@@ -104,7 +104,7 @@ func (l *learner) decide(clusters []cluster) []*Program {
 	for i := range ordered {
 		if len(ordered) > 1 {
 			rows := slices.DeleteFunc(slices.Clone(l.unfilled), func(row []string) bool { return program.route(row) != i })
-			if c, rest := l.grow(ordered[i].examples, sampleOf(rows)); len(rest) == 0 {
+			if c, rest := l.grow(ordered[i].examples, sampleOf(rows)); len(rest) == 0 && !l.budget.Spent() {
 				ordered[i], cases[i].body = c, c.programs[0].body
 			}
 		}
@@ -175,7 +175,7 @@ func (l *learner) tests(row []string, propose func(test, float64)) {
 		for i := range tokens {
 			patterns = append(patterns, tokenPattern(i))
 		}
-		for _, word := range (pattern{token: &alnumRun}).matches(cell) {
+		for _, word := range (pattern{token: &alnumRun}).matches(cell[:min(len(cell), maxCell)]) {
 			patterns = append(patterns, pattern{text: word})
 		}
 		first, _, _ := strings.Cut(cell, " ")

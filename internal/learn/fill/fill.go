@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/parallel"
 )
 
@@ -58,6 +59,9 @@ const (
 	maxRivals   = 4
 )
 
+// learnWork bounds all the searches of one run.
+const learnWork = 2 * fit.WorkPerSecond
+
 // example is a filled row.
 type example struct {
 	row    []string
@@ -66,7 +70,7 @@ type example struct {
 }
 
 type learner struct {
-	ctx      context.Context
+	budget   *fit.Budget
 	sheet    Sheet
 	columns  []string
 	rows     [][]string
@@ -78,7 +82,7 @@ type learner struct {
 
 // Learn learns a program from the filled cells of sheet and fills the blank ones.
 func Learn(ctx context.Context, sheet Sheet, threads int) (*Result, error) {
-	l := &learner{ctx: ctx, sheet: sheet, columns: sheet.Columns, rows: sheet.Rows}
+	l := &learner{budget: fit.NewBudget(ctx, learnWork), sheet: sheet, columns: sheet.Columns, rows: sheet.Rows}
 	if err := l.gather(); err != nil {
 		return nil, err
 	}
@@ -137,8 +141,8 @@ func (l *learner) gather() error {
 // learn returns the likely programs, best first.
 func (l *learner) learn() ([]*Program, error) {
 	clusters, rest := l.clusters()
-	if len(clusters) == 0 {
-		return nil, l.ctx.Err()
+	if l.budget.Stopped() {
+		return nil, l.budget.Context().Err()
 	}
 	main := clusters[0]
 	// One example that owes nothing to its row is no evidence that every row is the same.

@@ -38,6 +38,9 @@ func (s *search) expand(c *chain) {
 	propose := func(st step, cost float64) { s.try(c, st, cost) }
 	text := c.values[0].text()
 	for _, p := range s.patterns(c) {
+		if s.budget.Charge(int64(len(text) * len(s.outputs))); s.budget.Left() == 0 {
+			return
+		}
 		found := c.matches(p)[:len(s.outputs)]
 		most := 0
 		for _, matches := range found {

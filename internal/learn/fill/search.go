@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/educe-ilp/educe/internal/learn/fit"
 )
 
 // This file finds pieces: chains of steps that take a cell to some part of the
@@ -19,19 +21,22 @@ const (
 	// piecesPerText rival pieces are kept for the same text, if within margin nats of the best.
 	piecesPerText = 4
 	margin        = rivalMargin
+	maxFragment   = 40  // bytes
 	leastStep     = 1.5 // no step is much smaller, in nats
 )
 
 type search struct {
-	rows    [][]string // the examples, then the sample
-	weights []float64  // of rows
+	budget  *fit.Budget // a unit is about one byte looked at
+	rows    [][]string  // the examples, then the sample
+	weights []float64   // of rows
 	outputs []string
 	folded  []string // outputs in lower case
 	seed    maphash.Seed
 
-	fragments []string  // the longest parts of the first output that stand in its row
-	words     []pattern // those that most rows hold, which may serve as landmarks
-	styles    []numberFormat
+	fragments  []string        // the longest parts of the first output that stand in its row
+	words      []pattern       // those that most rows hold, which may serve as landmarks
+	inputWords map[string]bool // the words of the first example's row, and their beginnings
+	styles     []numberFormat
 
 	// bound is the cost of the best program so far, plus the margin for its rivals.
 	bound   float64
@@ -67,15 +72,25 @@ type candidate struct {
 	behaviour uint64
 }
 
-func newSearch(examples []example, others sample) *search {
-	s := &search{seed: maphash.MakeSeed(), visited: map[uint64]bool{}, found: map[string]*group{}, bound: math.Inf(1), weighed: map[uint64]float64{}}
+func newSearch(budget *fit.Budget, examples []example, others sample) *search {
+	s := &search{
+		budget: budget, seed: maphash.MakeSeed(), visited: map[uint64]bool{}, found: map[string]*group{},
+		bound: math.Inf(1), weighed: map[uint64]float64{},
+	}
 	for _, e := range examples {
 		s.rows, s.weights = append(s.rows, e.row), append(s.weights, 1)
 		s.outputs, s.folded = append(s.outputs, e.output), append(s.folded, strings.ToLower(e.output))
 	}
 	s.rows, s.weights = append(s.rows, others.rows...), append(s.weights, others.weights...)
 	s.scratch = make([]value, len(s.rows))
-	s.fragments = fragments(s.folded[0], strings.ToLower(strings.Join(s.rows[0], "\x00")))
+	input := strings.ToLower(strings.Join(s.rows[0], "\x00"))
+	s.fragments, s.inputWords = fragments(s.folded[0], input), map[string]bool{}
+	for _, word := range (pattern{token: &alnumRun}).matches(input) {
+		for end := range min(len(word), maxFragment) {
+			s.inputWords[word[:end+1]] = true
+		}
+	}
+	budget.Charge(int64(20 * len(input)))
 	s.words = s.landmarks()
 	s.styles = numberStyles(s.outputs)
 	for column := range s.rows[0] {
@@ -89,7 +104,7 @@ func fragments(output, input string) []string {
 	var parts []string
 	for output != "" {
 		n := 1
-		for n < len(output) && strings.Contains(input, output[:n+1]) {
+		for n < min(len(output), maxFragment) && strings.Contains(input, output[:n+1]) {
 			n++
 		}
 		if part := strings.TrimFunc(output[:n], func(r rune) bool { return classOf(r)&alnum == 0 }); part != "" {
@@ -103,7 +118,7 @@ func fragments(output, input string) []string {
 func (s *search) landmarks() []pattern {
 	var words []pattern
 	for column, cell := range s.rows[0] {
-		for _, word := range tokenPattern(wordToken).matches(cell) {
+		for _, word := range tokenPattern(wordToken).matches(cell[:min(len(cell), maxCell)]) {
 			holders := 0
 			for _, row := range s.rows {
 				if strings.Contains(row[column], word) {
@@ -140,9 +155,9 @@ func (s *search) start(column int) {
 	s.offer(root, root.values)
 }
 
-// run expands up to effort more chains.
+// run expands the columns, and up to effort more chains.
 func (s *search) run(effort int) {
-	for effort > 0 && len(s.queue) > 0 {
+	for effort > 0 && len(s.queue) > 0 && !s.budget.Spent() {
 		c := heap.Pop(&s.queue).(*chain)
 		if c.size+leastStep >= s.bound {
 			continue
@@ -152,8 +167,9 @@ func (s *search) run(effort int) {
 			heap.Push(&s.queue, c)
 		} else if key := s.behaviour(c.values); !s.visited[key] {
 			s.visited[key] = true
-			s.expand(c)
-			effort--
+			if s.expand(c); c.depth > 0 {
+				effort--
+			}
 		}
 	}
 }
@@ -221,6 +237,7 @@ func (s *search) evaluate(c *chain) []value {
 		c.values = make([]value, len(s.rows))
 		for r := range c.values {
 			c.values[r] = s.apply(c.parent, &c.step, r)
+			s.budget.Charge(int64(10 + len(c.values[r].base)))
 		}
 	}
 	return c.values
@@ -228,7 +245,7 @@ func (s *search) evaluate(c *chain) []value {
 
 // try follows the chain c by one step of the given cost.
 func (s *search) try(c *chain, st step, cost float64) {
-	if c.size+cost >= s.bound {
+	if c.size+cost >= s.bound || s.budget.Left() == 0 {
 		return
 	}
 	values := s.scratch[:len(s.outputs)]
@@ -238,6 +255,7 @@ func (s *search) try(c *chain, st step, cost float64) {
 		if v.lo == v.hi {
 			return
 		}
+		s.budget.Charge(int64(20 + v.hi - v.lo + len(s.folded[r])/16))
 		values[r], changed = v, changed || v.text() != c.values[r].text()
 		useful = useful && strings.Contains(s.folded[r], strings.ToLower(v.text()))
 	}
