@@ -129,7 +129,12 @@ func (l *learner) separate(c cluster, others []cluster) (test, float64) {
 		theirs = append(theirs, other.examples...)
 	}
 	best, bestCost := test{}, math.Inf(1)
+	// Where each case is one typed constant, nearly any test would tell them apart.
+	bare := !slices.ContainsFunc(append(others, c), func(c cluster) bool { return len(c.examples) > 1 || !c.programs[0].body.constant() })
 	consider := func(t test, cost float64) {
+		if bare && (t.pattern.token != nil || t.kind == counts || t.kind == equals || !l.recurs(t)) {
+			return
+		}
 		if slices.ContainsFunc(c.examples, func(e example) bool { return !t.holds(e.row) }) ||
 			slices.ContainsFunc(theirs, func(e example) bool { return t.holds(e.row) }) {
 			return

@@ -23,6 +23,7 @@ var sheets = map[string]string{
 	"phone grouped":  "5551234567|=(555) 123-4567\n2125550100|(212) 555-0100",
 	"card":           "4111222233334444|=4111 2222 3333 4444\n5500000000000004|5500 0000 0000 0004",
 	"slug":           "Hello Big World|=hello-big-world\nTwo Words|two-words\nOne|one",
+	"snake case":     "firstName|=first_name\nmyLongName|my_long_name\nid|id",
 	"list":           "Ada Lovelace; Alan Turing|=Lovelace A, Turing A\nGrace Hopper; Jon Bentley; Rob Pike|Hopper G, Bentley J, Pike R",
 	"nth word":       "red green blue|2|=green\nred green blue|3|=blue\nto be or not|4|not",
 	"iso to words":   "2024-03-15|=15 March 2024\n2023-12-01|1 December 2023\n2021-02-30|",
@@ -121,6 +122,7 @@ func TestRefusals(t *testing.T) {
 		{"=x", "no column", false},
 		{"a|=" + strings.Repeat("x", maxCell+1), "row 1", false},
 		{"Paris|=France\nRome|", "nothing in row 1", true},
+		{"10|=20\n7|=14\n50|", "rows 1 and 2", true},
 		{"Ada Lovelace|=1815\nAlan Turing|=1912\nRob Pike|", "rows 1 and 2", true},
 	} {
 		_, err := learnText(t, c.text)

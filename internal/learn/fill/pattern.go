@@ -94,18 +94,19 @@ const (
 )
 
 var tokens = [...]token{
-	wordToken:   {"word", "word", letter, letter, "", false, 0.6},
+	wordToken:   {"word", "run of letters", letter, letter, "", false, 0.6},
 	digitsToken: {"digits", "run of digits", digit, digit, "", false, 0.6},
 	chunkToken:  {"chunk", "space-separated part", alnum | mark, alnum | mark, "", false, 0.5},
 	charToken:   {"char", "character", anything, 0, "", false, 1.6},
 	numberToken: {"number", "number", digit, digit, ".,", true, 0.9},
 	spacesToken: {"spaces", "space", space, space, "", false, 0.6},
 	codeToken:   {"code", "numeric code", digit, digit, ":/-.", false, 1.3},
-	{"name", "name", letter, letter, "'’-", false, 0.55},
+	{"name", "word", letter, letter, "'’-", false, 0.55},
 	{"alnum", "run of letters and digits", alnum, alnum, "", false, 1.0},
 	{"phrase", "phrase", letter, letter, " '’-", false, 1.2},
 	{"capitals", "run of capitals", upper, upper, "", false, 1.3},
 	{"capitalised", "capitalised word", upper, lower, "", false, 1.3},
+	{"hump", "camel-case part", letter, lower, "", false, 1.5},
 	{"capital", "capital", upper, 0, "", false, 1.4},
 	{"digit", "digit", digit, 0, "", false, 1.5},
 	{"lowercase", "run of small letters", lower, lower, "", false, 1.7},
