@@ -12,13 +12,14 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/educe-ilp/educe/bench/harness"
 )
 
 // job is one call of the learner. Goal is empty if the file makes the call itself.
@@ -54,30 +55,21 @@ func run(checkout, educe, only string, limit int) error {
 	if err != nil {
 		return err
 	}
-	if educe == "" {
-		dir, err := os.MkdirTemp("", "educe")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
-		educe = filepath.Join(dir, "educe")
-		if out, err := exec.Command("go", "build", "-o", educe, "./cmd/educe").CombinedOutput(); err != nil {
-			return fmt.Errorf("%w: %s", err, out)
-		}
-	}
+	bench := harness.Start(educe)
+	defer bench.Close()
 	jobs, err := findJobs(checkout)
 	if err != nil {
 		return err
 	}
 	fmt.Println("task\tclauses\tseconds\tMetagol's clauses\tMetagol's seconds")
-	var both, lost int
-	var logRatio float64
+	var ratios []float64
+	lost := 0
 	for _, j := range append(jobs, job{path: "examples/noughts-and-crosses"}, job{path: "examples/merge-sort"}) {
 		name := strings.TrimSpace(filepath.Base(j.path) + " " + j.goal)
 		if !wanted.MatchString(name) {
 			continue
 		}
-		ours, err := runEduce(educe, j)
+		ours, err := runEduce(bench.Educe, j)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -90,12 +82,12 @@ func run(checkout, educe, only string, limit int) error {
 		if theirs.clauses > 0 && (ours.clauses == 0 || ours.clauses > theirs.clauses) {
 			lost++
 		} else if theirs.clauses > 0 {
-			both, logRatio = both+1, logRatio+math.Log(theirs.seconds/ours.seconds)
+			ratios = append(ratios, theirs.seconds/ours.seconds)
 		}
 	}
-	if both+lost > 0 {
+	if both := len(ratios); both+lost > 0 {
 		fmt.Printf("Metagol solved %d. educe solved %d of those with no more clauses, %.1f times as fast (geometric mean).\n",
-			both+lost, both, math.Exp(logRatio/float64(both)))
+			both+lost, both, harness.GeometricMean(ratios))
 	}
 	return nil
 }
@@ -129,25 +121,17 @@ func findJobs(checkout string) (jobs []job, err error) {
 	return jobs, nil
 }
 
-func cpuSeconds(cmd *exec.Cmd) float64 {
-	if cmd.ProcessState == nil {
-		return 0
-	}
-	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-}
-
 func runEduce(educe string, j job) (result, error) {
-	cmd := exec.Command(educe, "learn", "--json", "--goal", j.goal, j.path)
-	out, err := cmd.Output()
+	run := harness.Measure(exec.Command(educe, "learn", "--json", "--goal", j.goal, j.path))
 	var report struct {
 		Status  string
 		Clauses []json.RawMessage
 		Train   struct{ FN, FP, Undecided int }
 	}
-	if json.Unmarshal(out, &report) != nil || report.Status == "" {
-		return result{}, fmt.Errorf("%w: %s", err, out)
+	if json.Unmarshal([]byte(run.Stdout), &report) != nil || report.Status == "" {
+		return result{}, fmt.Errorf("%w: %s", run.Err, run.Stdout)
 	}
-	r := result{seconds: cpuSeconds(cmd)}
+	r := result{seconds: run.CPU}
 	if report.Train.FN+report.Train.FP+report.Train.Undecided == 0 {
 		r.clauses = len(report.Clauses)
 	}
@@ -159,7 +143,7 @@ func runMetagol(j job, limit int) result {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Duration(limit)*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "sh", "-c", `ulimit -t "$0" && exec swipl -q -g "${1:-true}" -t halt "$2"`, fmt.Sprint(limit), j.goal, j.path)
-	out, _ := cmd.Output()
+	run := harness.Measure(cmd)
 	clause := regexp.MustCompile(`(?m)^[a-z]\w*\(.*\.$`)
-	return result{cpuSeconds(cmd), len(clause.FindAll(out, -1)), cmd.ProcessState != nil && !cmd.ProcessState.Exited()}
+	return result{run.CPU, len(clause.FindAllString(run.Stdout, -1)), cmd.ProcessState != nil && !cmd.ProcessState.Exited()}
 }

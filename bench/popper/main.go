@@ -1,5 +1,3 @@
-//go:build unix
-
 // Popper times educe on a folder of Popper tasks, beside Popper itself or its
 // recorded results, and has SWI-Prolog score every program.
 //
@@ -17,6 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/educe-ilp/educe/bench/harness"
 )
 
 type config struct {
@@ -55,11 +55,10 @@ func main() {
 	}
 }
 
-func (c *config) run() (err error) {
-	if c.scratch, err = os.MkdirTemp("", "educe-bench"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(c.scratch)
+func (c *config) run() error {
+	bench := harness.Start(c.educe)
+	defer bench.Close()
+	c.educe, c.scratch = bench.Educe, bench.Scratch
 	if err := c.prepare(); err != nil {
 		return err
 	}
@@ -84,7 +83,7 @@ func (c *config) run() (err error) {
 	return nil
 }
 
-// prepare fills in the defaults that depend on other flags, and builds educe.
+// prepare fills in the defaults that depend on other flags, and writes the scorer.
 func (c *config) prepare() error {
 	if c.list == "" {
 		c.list = filepath.Join(c.dir, "tasks.tsv")
@@ -94,14 +93,6 @@ func (c *config) prepare() error {
 	}
 	if _, err := exec.LookPath(c.swipl); err != nil {
 		return err
-	}
-	if c.educe == "" {
-		c.educe = filepath.Join(c.scratch, "educe")
-		build := exec.Command("go", "build", "-o", c.educe, "github.com/educe-ilp/educe/cmd/educe")
-		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as a release is built
-		if out, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("go build: %w\n%s", err, out)
-		}
 	}
 	return os.WriteFile(filepath.Join(c.scratch, scorerFile), scorer, 0o666)
 }

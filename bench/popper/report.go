@@ -1,13 +1,12 @@
-//go:build unix
-
 package main
 
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/educe-ilp/educe/bench/harness"
 )
 
 // row is both programs' results on one task.
@@ -78,13 +77,13 @@ func printSummary(rows []row) {
 		if len(timed) == 0 {
 			continue
 		}
-		logs := 0.0
+		var ratios []float64
 		for _, r := range timed {
-			logs += math.Log(r.ratio())
+			ratios = append(ratios, r.ratio())
 		}
 		least := slices.MinFunc(timed, func(a, b row) int { return cmp.Compare(a.ratio(), b.ratio()) })
 		fmt.Printf("Speed on %s tasks that the peer finished (%d): geometric mean %.1f times, least %.1f (%s)\n",
-			group.name, len(timed), math.Exp(logs/float64(len(timed))), least.ratio(), least.task.name)
+			group.name, len(timed), harness.GeometricMean(ratios), least.ratio(), least.task.name)
 	}
 	list := func(title string, has func(row) bool) {
 		var names []string

@@ -1,19 +1,14 @@
-//go:build unix
-
 package main
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
 	"log"
-	"os/exec"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/educe-ilp/educe/bench/harness"
 )
 
 // How a run ended. For educe, the status in its JSON takes the place of finished.
@@ -33,26 +28,14 @@ type result struct {
 
 // measure runs a command to its end or to the limit.
 func measure(limit time.Duration, command ...string) (r result, stdout, stderr string) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	var out, errs bytes.Buffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &out, &errs, time.Second
-	started := time.Now()
-	err := cmd.Run()
-	r = result{status: finished, seconds: time.Since(started).Seconds()}
-	if cmd.ProcessState != nil {
-		r.megabytes = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / (1 << 10)
-		if runtime.GOOS == "darwin" { // which counts bytes
-			r.megabytes /= 1 << 10
-		}
-	}
-	if ctx.Err() != nil {
+	run := harness.Run(limit, command...)
+	r = result{status: finished, seconds: run.Wall, megabytes: run.Megabytes}
+	if run.Stopped {
 		r.status = stopped
-	} else if err != nil {
+	} else if run.Err != nil {
 		r.status = failed
 	}
-	return r, out.String(), errs.String()
+	return r, run.Stdout, run.Stderr
 }
 
 // hangLimit ends a run of educe that its own limits should have ended long before.

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/educe-ilp/educe/bench/harness"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 )
@@ -51,11 +52,8 @@ func seconds(name string, args ...string) float64 {
 	least := math.Inf(1)
 	for range 3 {
 		cmd := exec.Command(name, args...)
-		cmd.Stdin, cmd.Stderr = strings.NewReader(programs), os.Stderr
-		if err := cmd.Run(); err != nil {
-			log.Fatalf("%s: %v", name, err)
-		}
-		least = min(least, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds())
+		cmd.Stdin = strings.NewReader(programs)
+		least = min(least, harness.Measure(cmd).Must().CPU)
 	}
 	return least
 }
