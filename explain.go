@@ -41,6 +41,8 @@ type explainer struct {
 // explainers lists the ways of explaining. The first that suits a question, and has the form asked for, answers it.
 func explainers() []explainer {
 	return []explainer{
+		rowProofExplainer(),
+		rowContrastExplainer(),
 		tableRulesExplainer(),
 	}
 }

@@ -185,3 +185,11 @@ func (a *Attribution) Bars() []Bar {
 	}
 	return bars
 }
+
+// Series joins items as "a, b and c", with the given word before the last.
+func Series(items []string, last string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " " + last + " " + items[len(items)-1]
+}
