@@ -88,7 +88,7 @@ func typeAt(modes []task.Mode, goal logic.Term, arg int) string {
 }
 
 // stemOf turns cell_value into CellValue. It returns "" for a type that would
-// make no variable in every Prolog and locale.
+// make no variable in every Prolog and locale, or say no more than a letter does.
 func stemOf(typeName string) string {
 	if strings.ContainsFunc(typeName, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return ""
@@ -97,7 +97,7 @@ func stemOf(typeName string) string {
 	for word := range strings.FieldsFuncSeq(typeName, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		stem += strings.ToUpper(word[:1]) + word[1:]
 	}
-	if stem == "" || unicode.IsDigit(rune(stem[0])) {
+	if len(stem) < 2 || unicode.IsDigit(rune(stem[0])) {
 		return ""
 	}
 	return stem

@@ -154,3 +154,26 @@ func (s *Survey) addHeadConstants(sp *space.Space, head task.Mode, i int) {
 		}
 	}
 }
+
+// mostNamedNumbers is how many numbers of a type may have a predicate each before they count as a crowd.
+const mostNamedNumbers = 8
+
+// WithoutCrowds returns modes less the predicates that each name one of a crowd of numbers, except
+// those for 0 and 1. A recursion starts from and steps by these, and the rest multiply every body.
+func (s *Survey) WithoutCrowds(modes []task.Mode) []task.Mode {
+	namesNumber := func(m task.Mode) bool {
+		facts := s.facts(m.Pred)
+		if m.Arity != 1 || facts == nil || facts.Len() != 1 {
+			return false
+		}
+		x, ok := s.Background.Number(facts.Row(0)[0])
+		return ok && x != 0 && x != 1
+	}
+	named := map[string]int{}
+	for _, m := range modes {
+		if namesNumber(m) {
+			named[m.Args[0].Type]++
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(modes), func(m task.Mode) bool { return namesNumber(m) && named[m.Args[0].Type] > mostNamedNumbers })
+}

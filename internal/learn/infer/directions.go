@@ -33,6 +33,8 @@ type prober struct {
 	rng    *rand.Rand
 	pools  [][]prove.Value // one for each sort
 	sorts  []sort
+	// elements are the sorts that the task's own lists hold.
+	elements []sort
 }
 
 // inferDirections gives directions to each body predicate with rules that has
@@ -60,7 +62,7 @@ func (s *Survey) inferDirections(all bool) {
 			continue
 		}
 		truths := p.truths(m.Pred, probesPerMode)
-		for _, truth := range truths {
+		for _, truth := range p.familiar(truths) {
 			for i, v := range truth {
 				s.column(place{m.Pred, i}).add(v)
 			}
@@ -111,7 +113,40 @@ func (s *Survey) newProber() *prober {
 			p.offer(facts.Row(facts.Len() / 2))
 		}
 	}
+	for _, v := range slices.Concat(p.pools...) {
+		elements, _ := p.elementsOf(v)
+		for _, s := range elements {
+			if !slices.Contains(p.elements, s) {
+				p.elements = append(p.elements, s)
+			}
+		}
+	}
 	return p
+}
+
+// elementsOf returns the sort of each element of v, if it is a list, and whether it ends as a list should.
+func (p *prober) elementsOf(v prove.Value) (elements []sort, proper bool) {
+	list := p.listSort()
+	for p.sortOf(v) == list && p.Background.Kind(v) == prove.CompoundKind {
+		_, args := p.Background.Split(v)
+		elements, v = append(elements, p.sortOf(args[0])), args[len(args)-1]
+	}
+	return elements, elements == nil || p.sortOf(v) == list
+}
+
+// strange reports whether v is a list unlike the task's own. Guessed arguments make such lists, as in [[1]|2].
+func (p *prober) strange(v prove.Value) bool {
+	elements, proper := p.elementsOf(v)
+	return !proper || len(p.elements) > 0 && slices.ContainsFunc(elements, func(s sort) bool { return !slices.Contains(p.elements, s) })
+}
+
+// familiar returns the truths that have no strange value, or all of them if each has one.
+func (p *prober) familiar(truths [][]prove.Value) [][]prove.Value {
+	kept := slices.DeleteFunc(slices.Clone(truths), func(truth []prove.Value) bool { return slices.ContainsFunc(truth, p.strange) })
+	if len(kept) == 0 {
+		return truths
+	}
+	return kept
 }
 
 // offer adds values to the pools, in which a late one may replace an earlier one of the later half.
@@ -122,7 +157,7 @@ func (p *prober) offer(values []prove.Value) {
 			i, p.sorts, p.pools = len(p.sorts), append(p.sorts, p.sortOf(v)), append(p.pools, nil)
 		}
 		switch pool := p.pools[i]; {
-		case !p.Background.Ground(v) || slices.Contains(pool, v):
+		case !p.Background.Ground(v) || slices.Contains(pool, v) || len(pool) > 1 && p.strange(v):
 		case len(pool) < valuesPerSort:
 			p.pools[i] = append(pool, v)
 		case p.rng.IntN(4) == 0:

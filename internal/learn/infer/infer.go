@@ -144,6 +144,10 @@ type sort struct {
 
 var number = sort{kind: prove.IntKind}
 
+func (s *Survey) listSort() sort {
+	return sort{prove.CompoundKind, s.Background.Atom(string(logic.Cons))}
+}
+
 func (s *Survey) sortOf(v prove.Value) sort {
 	db := s.Background
 	switch kind := db.Kind(v); {
@@ -153,7 +157,7 @@ func (s *Survey) sortOf(v prove.Value) sort {
 		name, _ := db.Split(v)
 		return sort{kind, name}
 	case kind == prove.AtomKind && db.Text(v) == string(logic.Nil):
-		return sort{prove.CompoundKind, db.Atom(string(logic.Cons))}
+		return s.listSort()
 	default:
 		return sort{kind: kind}
 	}

@@ -17,6 +17,7 @@ import (
 type cluster struct {
 	label    string
 	declared bool
+	key      bool // its numbers name the examples
 	column
 	lo, hi float64  // of its numbers
 	sorts  []sort   // of its values
@@ -53,7 +54,8 @@ func (s *Survey) inferTypes() {
 		}
 	}
 	slices.SortStableFunc(stored, func(a, b place) int { return len(s.column(b).values) - len(s.column(a).values) })
-	for _, at := range stored {
+	t.findKeys(stored)
+	for _, at := range slices.DeleteFunc(stored, func(at place) bool { return t.of[at] != nil }) {
 		// A property or constant may hold of several types, so it joins none together.
 		if matches := t.matches(at); at.Arity > 1 || s.isHead(at.Pred) || len(matches) == 0 {
 			t.join(at, t.merge(matches, at))
@@ -62,7 +64,40 @@ func (s *Survey) inferTypes() {
 	for _, at := range probed {
 		t.placeProbed(at)
 	}
+	t.rename()
 	s.Bias.Heads, s.Bias.Body = t.label(s.Bias.Heads), t.label(s.Bias.Body)
+	t.separateExamples()
+}
+
+// rename calls an inferred type after a property that holds of just its values, or after their sort, if that name is free.
+func (t *typer) rename() {
+	for _, c := range t.clusters {
+		if c.declared || c.into != nil {
+			continue
+		}
+		var names []string
+		for _, m := range t.Bias.Body {
+			if m.Arity == 1 && t.facts(m.Pred) != nil && t.column(place{m.Pred, 0}).likeness(&c.column) == 1 {
+				names = append(names, string(m.Name))
+			}
+		}
+		slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
+		switch {
+		case c.key:
+			names = append(names, "id")
+		case slices.Equal(c.sorts, []sort{number}):
+			names = append(names, "number")
+		case slices.Equal(c.sorts, []sort{t.listSort()}):
+			names = append(names, "list")
+		}
+		if free := slices.DeleteFunc(names, t.taken); len(free) > 0 {
+			c.label = free[0]
+		}
+	}
+}
+
+func (t *typer) taken(label string) bool {
+	return slices.ContainsFunc(t.clusters, func(c *cluster) bool { return c.label == label })
 }
 
 func (t *typer) declared(label string) *cluster {
@@ -98,7 +133,7 @@ func (t *typer) absorb(c *cluster, values []prove.Value) {
 func (t *typer) merge(clusters []*cluster, at place) *cluster {
 	if len(clusters) == 0 {
 		label := string(at.Name)
-		for n := 2; slices.ContainsFunc(t.clusters, func(c *cluster) bool { return c.label == label }); n++ {
+		for n := 2; t.taken(label); n++ {
 			label = fmt.Sprint(at.Name, n)
 		}
 		c := t.declared(label)
@@ -141,7 +176,7 @@ func (t *typer) matches(at place) (matches []*cluster) {
 			matches = append(matches, c)
 		}
 	}
-	return matches
+	return t.apartFromKeys(at, matches)
 }
 
 // placeProbed types an argument of a rule. One that takes several sorts of term stays untyped.

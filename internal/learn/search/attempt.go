@@ -37,7 +37,7 @@ func (l *learner) open(s *stage) {
 		costs = []weights{{1, 1, 1}}
 	case bitsJudge:
 		costs = []weights{{literal: 1}}
-		if len(l.Neg) > 0 {
+		if len(l.Neg) > 0 && s.after == nil {
 			costs = append(costs, j.near(l.best.tally, s.literalBits()))
 		}
 	}

@@ -20,13 +20,15 @@ func (l *learner) search() {
 	budget := l.opts.Budget
 	l.open(l.stages[0])
 	for !budget.Spent() && !l.done() {
+		for _, a := range l.attempts {
+			l.follow(a)
+		}
 		active := l.active()
-		if next := slices.IndexFunc(l.stages, func(s *stage) bool { return !s.opened }); next > 0 && l.wantsWider() &&
-			(len(active) == 0 || budget.Used() > l.patience<<next) {
-			if next == 1 && len(active) == 0 {
+		if next := l.due(len(active) == 0); next != nil {
+			if len(active) == 0 && !l.stages[1].opened {
 				l.findObstacle()
 			}
-			l.open(l.stages[next])
+			l.open(next)
 			continue
 		}
 		if len(active) == 0 {
@@ -38,7 +40,6 @@ func (l *learner) search() {
 		}
 		for _, a := range active {
 			before := l.best.from
-			l.follow(a)
 			l.run(a, int64(float64(turn)*l.favour(a)))
 			if l.best.from != before || l.best.from == a {
 				l.sharpen()
@@ -49,6 +50,25 @@ func (l *learner) search() {
 		}
 	}
 	l.proveShortest()
+}
+
+// due returns the stage to open now, or nil.
+func (l *learner) due(idle bool) *stage {
+	if !l.wantsWider() {
+		return nil
+	}
+	for i, s := range l.stages {
+		searched := func(a *attempt) bool {
+			return a.stage == s.after && a.exact() && a.calls == nil && a.state == flat.Proved
+		}
+		switch {
+		case s.opened:
+		case s.after == nil && (idle || l.opts.Budget.Used() > l.patience<<i),
+			s.after != nil && !l.fits() && slices.ContainsFunc(l.attempts, searched) && (idle || l.stages[1].opened):
+			return s
+		}
+	}
+	return nil
 }
 
 // active lists the attempts that could still find a better program.
@@ -64,20 +84,27 @@ func (l *learner) favour(a *attempt) float64 {
 	switch {
 	case !inBits && a.stage == l.stages[0]:
 		return 2
-	case inBits && l.best.perfect() && !a.exact():
+	case inBits && (l.best.perfect() || len(l.Pos)+len(l.Neg) < fewestForNoise) && !a.exact():
 		return 0.25
-	case inBits && l.noisy() && (a.exact() || a.calls != nil):
+	case l.structured && a.calls != nil && a.exact() && !a.stage.invention:
+		return 8
+	case a.stage.after != nil:
+		return 3
+	case inBits && l.noisy() && (a.exact() || a.calls != nil), a.calls == nil && l.outputBits(l.best) > 0:
 		return 0.25
-	case a == l.best.from:
+	case a == l.best.from && !l.doubtful():
 		return 3
 	}
 	return 1
 }
 
+// fewestForNoise is the examples below which a wrong label can seldom be told from a right one.
+const fewestForNoise = 50
+
 // follow moves the weights of a to the rate of errors that it has reached.
 func (l *learner) follow(a *attempt) {
 	j, inBits := l.judge.(bitsJudge)
-	if !inBits || a.exact() || a.calls != nil {
+	if !inBits || a.exact() || a.calls != nil || a.state == flat.Exhausted {
 		return
 	}
 	apart := func(x, y int64) bool { return 4*max(x, y) > 5*min(x, y)+4 }
@@ -103,14 +130,19 @@ func (l *learner) noisy() bool {
 	return !l.fits() && errors >= 8 && 25*errors > min(len(l.Pos), len(l.Neg)) && l.compression() < 0.9
 }
 
-// wantsWider reports whether to search beyond the bias: while nothing fits, or what fits does little more than list the examples.
+// wantsWider reports whether to search beyond the bias.
 func (l *learner) wantsWider() bool {
-	if l.best.from == nil || !l.best.perfect() {
-		return true
+	return l.best.from == nil || !l.best.perfect() || l.doubtful() || l.outputBits(l.best) > 0
+}
+
+// doubtful reports whether the best program does little more than list the examples.
+func (l *learner) doubtful() bool {
+	if _, inBits := l.judge.(bitsJudge); !inBits || l.best.from == nil {
+		return false
 	}
-	_, inBits := l.judge.(bitsJudge)
-	return inBits && len(l.best.program.Clauses) > 1 && !l.best.from.stage.recursion && 4*len(l.best.program.Clauses) > len(l.Pos) ||
-		inBits && l.best.size > 6 && l.best.rules != nil && 2*l.best.size > min(len(l.Pos), len(l.Neg))
+	clauses, length := len(l.best.program.Clauses), float64(l.best.size)+l.best.constants/literalBits
+	return clauses > 1 && !l.best.from.stage.recursion && 4*clauses > len(l.Pos) ||
+		length > 6 && l.best.rules != nil && 2*length > float64(min(len(l.Pos), len(l.Neg)))
 }
 
 // proved reports whether the stage of the best program has no better one under the kind of cost that it was found by.
@@ -132,6 +164,8 @@ func (l *learner) done() bool {
 		return used > 100*millisecond
 	case l.best.from == nil, !inBits && len(l.stages) == 1:
 		return false
+	case l.fits() && l.structured && l.wantsWider():
+		return used > 1000*millisecond+4*l.improvedAt
 	case proved && l.fits(), l.fits() && !l.best.perfect():
 		return used > 40*millisecond+4*l.improvedAt
 	case proved && inBits && l.compression() < 0.3:
@@ -139,6 +173,8 @@ func (l *learner) done() bool {
 	case budget.Left() > fit.DefaultEffort || !inBits:
 		// The user has given a time, or asked for a cost that can be proved least.
 		return false
+	case l.best.perfect() && !l.wantsWider():
+		return used > 250*millisecond+4*l.improvedAt
 	case l.noisy():
 		return used > 250*millisecond+2*l.improvedAt
 	}

@@ -26,6 +26,11 @@ type learner struct {
 	opts  fit.Options
 	memo  *prove.Memo
 	judge judge
+	// directed is the bias with directions for the targets that are functions, and building lists those that build a term.
+	directed task.Bias
+	building []logic.Pred
+	// structured means that the examples hold lists or other compound terms, which usually calls for recursion.
+	structured bool
 
 	stages   []*stage
 	attempts []*attempt
@@ -76,6 +81,11 @@ func newLearner(t *task.Task, opts fit.Options) *learner {
 	l.memo = prove.NewMemo(ctx, l.Background, opts.MaxSteps)
 	l.judge = l.chooseJudge()
 	l.best.missed = len(l.Pos)
+	l.findFunctions()
+	l.structured = slices.ContainsFunc(l.Pos[:min(len(l.Pos), 16)], func(atom prove.Value) bool {
+		_, args := l.Background.Split(atom)
+		return slices.ContainsFunc(args, func(v prove.Value) bool { return l.Background.Kind(v) == prove.CompoundKind })
+	})
 	l.stages, l.patience = l.plan(), inferredPatience
 	if len(t.Bias.Body) > 0 {
 		l.patience = declaredPatience
@@ -111,12 +121,13 @@ func (l *learner) offer(c candidate) {
 	}
 }
 
-// rank is the cost of c, with a handicap for leaving the first stage.
+// rank is the cost of c with its handicaps.
 func (l *learner) rank(c candidate) float64 {
+	rank := l.judge.cost(c.tally) + l.outputBits(c)
 	if c.from != nil && c.from.stage != l.stages[0] {
-		return l.judge.cost(c.tally) + l.judge.handicap()
+		rank += l.judge.handicap()
 	}
-	return l.judge.cost(c.tally)
+	return rank
 }
 
 // flatCandidate returns the program of these rules.

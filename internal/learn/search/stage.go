@@ -1,10 +1,10 @@
 package search
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/space"
-	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -17,6 +17,9 @@ type stage struct {
 	// flat is false for a stage whose programs without calls an earlier one has.
 	flat, recursion, invention bool
 
+	// after, if not nil, is a stage that this one only gives a variable more. It opens once that has been searched through.
+	after *stage
+
 	spaces []*space.Space
 	opened bool
 }
@@ -26,10 +29,12 @@ const widerVars, inventingClauses = 8, 4
 
 // plan lists the stages, narrowest first.
 func (l *learner) plan() []*stage {
-	first := &stage{flat: true, recursion: l.Bias.Recursion, invention: l.Bias.Invention}
-	first.build = func() []*space.Space {
-		return l.spacesOf(l.Bias, func(sp *space.Space) { l.AddDeclared(sp, !l.opts.Strict) })
+	declared := func(bias task.Bias) func() []*space.Space {
+		return func() []*space.Space {
+			return l.spacesOf(bias, func(sp *space.Space) { l.AddDeclared(sp, !l.opts.Strict) })
+		}
 	}
+	first := &stage{flat: true, recursion: l.Bias.Recursion, invention: l.Bias.Invention, build: declared(l.Bias)}
 	if l.opts.Strict {
 		return []*stage{first}
 	}
@@ -44,11 +49,15 @@ func (l *learner) plan() []*stage {
 	stages := []*stage{first,
 		{widening: "constants, thresholds and unused arguments", flat: true, build: func() []*space.Space { return l.spacesOf(wide, constants) }},
 	}
-	functional := func() []*space.Space {
-		return l.spacesOf(l.functional(), func(sp *space.Space) { l.AddDeclared(sp, true) })
-	}
+	calling := l.directed
+	calling.Body = l.WithoutCrowds(calling.Body)
+	functional := declared(calling)
 	if !l.Bias.Recursion {
-		stages = append(stages, &stage{widening: "recursion", recursion: true, invention: l.Bias.Invention, build: functional})
+		at := len(stages)
+		if l.structured {
+			at = 1
+		}
+		stages = slices.Insert(stages, at, &stage{widening: "recursion", recursion: true, invention: l.Bias.Invention, build: functional})
 	}
 	stages = append(stages, &stage{widening: "constants, thresholds, negation and repeated or differing variables", flat: true,
 		build: func() []*space.Space {
@@ -60,6 +69,12 @@ func (l *learner) plan() []*stage {
 		}})
 	if !l.Bias.Invention {
 		stages = append(stages, &stage{widening: "recursion and invented predicates", recursion: true, invention: true, build: functional})
+	}
+	for vars, last := space.DefaultMaxVars+1, first; l.Bias.MaxVars == 0 && vars <= wide.MaxVars; vars++ {
+		longer := l.Bias
+		longer.MaxVars = vars
+		last = &stage{widening: fmt.Sprint(vars, " variables in a rule"), flat: true, after: last, build: declared(longer)}
+		stages = append(stages, last)
 	}
 	return stages
 }
@@ -75,38 +90,4 @@ func (l *learner) spacesOf(bias task.Bias, add func(*space.Space)) (spaces []*sp
 		}
 	}
 	return spaces
-}
-
-// functional returns the bias with the last argument of a target as its output,
-// where it has no directions, the background computes, and no two positives
-// differ only there. A recursive call can then compute that argument.
-func (l *learner) functional() task.Bias {
-	bias := l.Bias
-	computes := slices.ContainsFunc(bias.Body, func(m task.Mode) bool {
-		def := l.Background.Predicate(m.Pred)
-		return def == nil || def.Facts == nil
-	})
-	bias.Heads = slices.Clone(bias.Heads)
-	for h, head := range bias.Heads {
-		if !computes || head.Arity < 2 || slices.ContainsFunc(head.Args, func(a task.Arg) bool { return a.Direction != task.Undirected }) {
-			continue
-		}
-		outputs, function := map[prove.Value]prove.Value{}, true
-		for _, atom := range l.Examples(l.Pos, head.Pred) {
-			name, args := l.Background.Split(atom)
-			inputs, output := l.Background.Compound(name, args[:head.Arity-1]...), args[head.Arity-1]
-			if known, seen := outputs[inputs]; seen && known != output {
-				function = false
-			}
-			outputs[inputs] = output
-		}
-		if function {
-			head.Args = slices.Clone(head.Args)
-			for i := range head.Args {
-				head.Args[i].Direction = task.In
-			}
-			head.Args[head.Arity-1].Direction, bias.Heads[h] = task.Out, head
-		}
-	}
-	return bias
 }

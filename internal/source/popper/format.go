@@ -2,6 +2,7 @@ package popper
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -67,8 +68,11 @@ func FormatBias(b task.Bias) string {
 			add("%% %s. is tried if nothing fits without it", option.name)
 		}
 	}
-	if c := b.Constraints; len(c.MaxOfType)+len(c.UsedHeadVars)+len(c.Required) > 0 || c.Bans != nil || c.Other != nil {
-		add("%% The constraints of the task's own bias are not shown. Copy them here to keep them.")
+	for _, label := range slices.Sorted(maps.Keys(b.Constraints.MaxOfType)) {
+		add(":- clause(C), #count{V : var_type(C,V,%s)} > %d.", quoted(label), b.Constraints.MaxOfType[label])
+	}
+	if c := b.Constraints; len(c.UsedHeadVars)+len(c.Required) > 0 || c.Bans != nil || c.Other != nil {
+		add("%% The other constraints of the task's own bias are not shown. Copy them here to keep them.")
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
