@@ -1,40 +1,22 @@
-//go:build unix
-
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"syscall"
-	"time"
 
+	"github.com/educe-ilp/educe/bench/harness"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
-// usage is what one command took.
-type usage struct {
-	cpu, wall time.Duration
-	megabytes int64
-}
-
-func (u usage) String() string {
-	return fmt.Sprintf("%.2f CPU s, %.2f s wall, %d MB", u.cpu.Seconds(), u.wall.Seconds(), u.megabytes)
-}
-
-func measure(cmd *exec.Cmd) usage {
-	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		check(fmt.Errorf("%v: %w", cmd, err))
-	}
-	state := cmd.ProcessState
-	return usage{state.UserTime() + state.SystemTime(), time.Since(start), int64(state.SysUsage().(*syscall.Rusage).Maxrss) >> 10}
+func usage(r harness.Result) string {
+	return fmt.Sprintf("%.2f s wall, %.2f CPU s, %.0f MB", r.Wall, r.CPU, r.Megabytes)
 }
 
 // reply holds the fields of educe's JSON that are reported.
@@ -43,22 +25,19 @@ type reply struct {
 	Clauses              []struct{ Text string }
 }
 
-func (b *bench) educeJSON(args ...string) (r reply, u usage) {
-	var out bytes.Buffer
-	cmd := exec.Command(b.educe, append(args, "--json")...)
-	cmd.Stdout = &out
-	u = measure(cmd)
-	check(json.Unmarshal(out.Bytes(), &r))
-	return r, u
+func (b *bench) educeJSON(args ...string) (r reply, took harness.Result) {
+	took = harness.Measure(exec.Command(b.Educe, append(args, "--json")...)).Must()
+	harness.Check(json.Unmarshal([]byte(took.Stdout), &r))
+	return r, took
 }
 
 // writeCSV writes a scratch file whose rows fill gives.
 func (b *bench) writeCSV(name string, fill func(*table.Writer)) string {
-	f, err := os.Create(filepath.Join(b.scratch, name))
-	check(err)
+	f, err := os.Create(filepath.Join(b.Scratch, name))
+	harness.Check(err)
 	w := table.NewWriter(f, true)
 	fill(w)
-	check(errors.Join(w.Flush(), f.Close()))
+	harness.Check(errors.Join(w.Flush(), f.Close()))
 	return f.Name()
 }
 
@@ -72,20 +51,22 @@ func (b *bench) runEduce(sheet *table.Sheet, target string, train, test []int32)
 			}
 		})
 	}
-	model := filepath.Join(b.scratch, "model.pl")
+	model := filepath.Join(b.Scratch, "model.pl")
 	learned, took := b.educeJSON("learn", write("train.csv", train), "--target", target, "-o", model)
 	tested, _ := b.educeJSON("test", model, write("test.csv", test))
-	return figures{tested.Accuracy, learned.Conditions, took.cpu.Seconds()}
+	return figures{tested.Accuracy, learned.Conditions, took.CPU}
 }
 
 // large times learn and apply on made-up tables of 20 columns: one with a planted
 // rule for 2% of the rows and 1% of the labels flipped, and one that no short list fits.
 func (b *bench) large(rows int) {
 	for _, planted := range []bool{true, false} {
-		path, model := b.writeCSV("large.csv", func(w *table.Writer) { makeUp(w, rows, planted) }), filepath.Join(b.scratch, "model.pl")
+		path, model := b.writeCSV("large.csv", func(w *table.Writer) { makeUp(w, rows, planted) }), filepath.Join(b.Scratch, "model.pl")
 		learned, took := b.educeJSON("learn", path, "--target", "y", "-o", model)
-		fmt.Printf("%d rows, %v conditions. %s\n  learn: %v\n", rows, learned.Conditions, learned.Clauses[0].Text, took)
-		fmt.Printf("  apply: %v\n", measure(exec.Command(b.educe, "apply", model, path)))
+		fmt.Printf("%d rows, %v conditions. %s\n  learn: %v\n", rows, learned.Conditions, learned.Clauses[0].Text, usage(took))
+		apply := exec.Command(b.Educe, "apply", model, path)
+		apply.Stdout = io.Discard
+		fmt.Printf("  apply: %s\n", usage(harness.Measure(apply).Must()))
 	}
 }
 

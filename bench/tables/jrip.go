@@ -1,39 +1,32 @@
-//go:build unix
-
 package main
 
 import (
 	"bytes"
 	"fmt"
 	"log"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/educe-ilp/educe/bench/harness"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
 // runJRip trains and tests Weka's JRip with its default settings. The time includes starting Java.
 func (b *bench) runJRip(train, test *table.Table, target int) figures {
-	trainFile, testFile := filepath.Join(b.scratch, "train.arff"), filepath.Join(b.scratch, "test.arff")
-	check(os.WriteFile(trainFile, arff(train), 0o600))
-	check(os.WriteFile(testFile, arff(test), 0o600))
+	trainFile, testFile := b.Write("train.arff", arff(train)), b.Write("test.arff", arff(test))
 	cmd := exec.Command("java", "-cp", b.weka, "weka.classifiers.rules.JRip", "-t", trainFile, "-T", testFile, "-c", strconv.Itoa(target+1))
-	var text bytes.Buffer
-	cmd.Stdout = &text
-	took := measure(cmd)
-	out := text.Bytes()
+	took := harness.Measure(cmd).Must()
+	out := []byte(took.Stdout)
 	scores := regexp.MustCompile(`Correctly Classified Instances\s+(\d+)`).FindAllSubmatch(out, -1)
 	if len(scores) == 0 {
-		log.Fatalf("JRip gave no score:\n%s", out)
+		log.Fatalf("JRip gave no score:\n%s", took.Stderr)
 	}
 	return figures{
 		accuracy:   number(string(scores[len(scores)-1][1])) / float64(test.Rows),
 		conditions: float64(len(regexp.MustCompile(`\(c\d+ [<>]?= `).FindAll(out, -1))),
-		seconds:    took.cpu.Seconds(),
+		seconds:    took.CPU,
 	}
 }
 
@@ -44,7 +37,7 @@ func arff(t *table.Table) []byte {
 	for i, c := range t.Columns {
 		kind := "numeric"
 		if !c.Kind.Ordered() {
-			levels := make([]string, len(c.Levels))
+			levels := make([]string, max(1, len(c.Levels))) // Weka refuses an empty list
 			for code := range levels {
 				levels[code] = fmt.Sprint("v", code)
 			}

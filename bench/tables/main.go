@@ -1,5 +1,3 @@
-//go:build unix
-
 // Tables compares educe's rules with JRip's by five-fold cross-validation.
 //
 //	go run ./bench/tables [-dir FOLDER] [-weka weka.jar] [TABLE...]
@@ -15,15 +13,14 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/educe-ilp/educe/bench/harness"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
@@ -38,25 +35,21 @@ func (f *figures) add(g figures, n int) {
 	f.seconds += g.seconds / float64(n)
 }
 
-// bench holds the flags, and a folder for scratch files.
-type bench struct{ dir, weka, educe, scratch string }
+type bench struct {
+	harness.Bench
+	dir, weka string
+}
 
 func main() {
 	var b bench
 	flag.StringVar(&b.dir, "dir", "../shared/data/tables", "folder of tables")
 	flag.StringVar(&b.weka, "weka", "", "Weka's jar file, such as /usr/share/java/weka.jar")
-	flag.StringVar(&b.educe, "educe", "", "the educe binary (default: build it)")
+	educe := flag.String("educe", "", "the educe binary (default: build it)")
 	rows := flag.Int("rows", 0, "time made-up tables of this many rows")
 	flag.Parse()
 	log.SetFlags(0)
-	var err error
-	b.scratch, err = os.MkdirTemp("", "tables")
-	check(err)
-	defer os.RemoveAll(b.scratch)
-	if b.educe == "" {
-		b.educe = filepath.Join(b.scratch, "educe")
-		measure(exec.Command("go", "build", "-o", b.educe, "github.com/educe-ilp/educe/cmd/educe"))
-	}
+	b.Bench = harness.Start(*educe)
+	defer b.Close()
 	if *rows > 0 {
 		b.large(*rows)
 	} else if _, err := os.Stat(b.dir); err != nil {
@@ -67,9 +60,8 @@ func main() {
 }
 
 func (b *bench) compareAll() {
-	var names []string
 	var oursAll, theirsAll figures
-	logRatio := 0.0
+	var ratios []float64
 	fmt.Printf("%-14s %24s %24s\n%-14s%s\n", "", "educe", "JRip", "table", strings.Repeat(" accuracy   conds   CPU s", 2))
 	for _, source := range records(filepath.Join(b.dir, "sources.tsv")) {
 		name := strings.TrimSuffix(source["file"], ".csv")
@@ -78,18 +70,17 @@ func (b *bench) compareAll() {
 		}
 		ours, theirs := b.compare(name, source["target"])
 		printRow(name, ours, theirs)
-		names = append(names, name)
 		oursAll.add(ours, 1)
 		theirsAll.add(theirs, 1)
 		// A list with no conditions counts as one, so that it cannot empty the mean.
-		logRatio += math.Log(max(1, ours.conditions) / max(1, theirs.conditions))
+		ratios = append(ratios, max(1, ours.conditions)/max(1, theirs.conditions))
 	}
 	var ours, theirs figures
-	ours.add(oursAll, len(names))
-	theirs.add(theirsAll, len(names))
+	ours.add(oursAll, len(ratios))
+	theirs.add(theirsAll, len(ratios))
 	printRow("mean", ours, theirs)
 	fmt.Printf("accuracy %+.2f points, with %.0f%% of JRip's conditions (geometric mean)\n",
-		100*(ours.accuracy-theirs.accuracy), 100*math.Exp(logRatio/float64(len(names))))
+		100*(ours.accuracy-theirs.accuracy), 100*harness.GeometricMean(ratios))
 }
 
 func printRow(name string, both ...figures) {
@@ -102,11 +93,11 @@ func printRow(name string, both ...figures) {
 
 func (b *bench) compare(name, target string) (ours, theirs figures) {
 	sheet, _, err := table.Read(filepath.Join(b.dir, name+".csv"), table.Options{})
-	check(err)
+	harness.Check(err)
 	column, err := sheet.Find(target)
-	check(err)
+	harness.Check(err)
 	typed, _, err := sheet.Infer(table.Typing{Kinds: map[int]table.Kind{column: table.Category}})
-	check(err)
+	harness.Check(err)
 	foldOf := readFolds(filepath.Join(b.dir, "folds", name+".txt"), typed.Columns[column].Codes)
 	for fold := range folds {
 		var train, test []int32
@@ -151,7 +142,7 @@ func readFolds(path string, classes []int32) []int {
 // records reads a small table as one map a row.
 func records(path string) []map[string]string {
 	sheet, _, err := table.Read(path, table.Options{ShortRows: true})
-	check(err)
+	harness.Check(err)
 	rows := make([]map[string]string, sheet.Rows())
 	for row := range rows {
 		rows[row] = map[string]string{}
@@ -164,12 +155,6 @@ func records(path string) []map[string]string {
 
 func number(text string) float64 {
 	v, err := strconv.ParseFloat(text, 64)
-	check(err)
+	harness.Check(err)
 	return v
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }
