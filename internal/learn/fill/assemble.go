@@ -187,7 +187,14 @@ var alnumRun = token{first: alnum, rest: alnum}
 func constantCost(text string, inputWords map[string]bool) float64 {
 	cost := 1 + constantMarkCost*float64(utf8.RuneCountInString(text))
 	for _, word := range (pattern{token: &alnumRun}).matches(text) {
-		cost += constantWordCost + (constantLetterCost-constantMarkCost)*float64(utf8.RuneCountInString(word))
+		cost += constantWordCost
+		for _, r := range word {
+			if classOf(r) == digit {
+				cost += constantDigitCost - constantMarkCost
+			} else {
+				cost += constantLetterCost - constantMarkCost
+			}
+		}
 		if inputWords[strings.ToLower(word)] {
 			cost += copiableWordCost
 		}

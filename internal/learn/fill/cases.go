@@ -24,10 +24,9 @@ type cluster struct {
 	programs []scored
 }
 
-// computes reports whether the outputs of c come from their rows, not from what the user knows.
-func (c cluster) computes() bool {
-	return slices.ContainsFunc(c.examples, func(e example) bool { return e.output != c.examples[0].output }) && len(c.examples) > 2 ||
-		!slices.ContainsFunc(c.programs[0].body, func(p piece) bool { return len(pattern{token: &alnumRun}.find(nil, p.text)) > 0 })
+func (c concat) handles(row []string) bool {
+	_, ok := c.run(row)
+	return ok
 }
 
 func (c concat) gives(e example) bool {
@@ -45,6 +44,9 @@ func (l *learner) grow(examples []example, others sample) (cluster, []example) {
 	}
 	for i, searches := 0, 0; i < len(examples) && searches < maxSearches && !l.budget.Spent(); i++ {
 		if programs[0].body.gives(examples[i]) {
+			if len(core) < seedExamples && !slices.ContainsFunc(core, func(e example) bool { return e.number == examples[i].number }) {
+				core = append(core, examples[i]) // so that no wider program trades it for another
+			}
 			continue
 		}
 		searches++
@@ -132,7 +134,7 @@ func (l *learner) separate(c cluster, others []cluster) (test, float64) {
 	// Where each case is one typed constant, nearly any test would tell them apart.
 	bare := !slices.ContainsFunc(append(others, c), func(c cluster) bool { return len(c.examples) > 1 || !c.programs[0].body.constant() })
 	consider := func(t test, cost float64) {
-		if bare && (t.pattern.token != nil || t.kind == counts || t.kind == equals || !l.recurs(t)) {
+		if bare && (t.pattern.token != nil || t.kind == counts || t.kind == equals || isScrap(t.pattern.text) || !l.recurs(t)) {
 			return
 		}
 		if slices.ContainsFunc(c.examples, func(e example) bool { return !t.holds(e.row) }) ||
@@ -146,7 +148,7 @@ func (l *learner) separate(c cluster, others []cluster) (test, float64) {
 			if t.holds(row) {
 				cases = []cluster{c}
 			}
-			if !slices.ContainsFunc(cases, func(c cluster) bool { _, ok := c.programs[0].body.run(row); return ok }) {
+			if !slices.ContainsFunc(cases, func(c cluster) bool { return c.programs[0].body.handles(row) }) {
 				misrouted += l.sample.weights[r]
 			}
 		}
@@ -161,6 +163,9 @@ func (l *learner) separate(c cluster, others []cluster) (test, float64) {
 	})
 	return best, bestCost
 }
+
+// isScrap reports whether text is too short to be a word worth testing for.
+func isScrap(text string) bool { return firstClass(text)&alnum != 0 && len(text) < 2 }
 
 // tests proposes tests that hold for a row. One that names a word must hold for
 // another row too, or it would only pick this one out.

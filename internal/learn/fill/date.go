@@ -18,7 +18,11 @@ const (
 	monthFirst order = "mdy"
 	yearFirst  order = "ymd"
 	monthOnly  order = "month"
+	monthYear  order = "month_year"
+	serial     order = "serial" // a spreadsheet's count of days
+	unix       order = "unix"   // seconds since 1970
 	clock      order = "time"
+	bareClock  order = "hhmm"
 )
 
 // dateFormat reads a date, a month or a time of day, and writes it anew.
@@ -42,10 +46,10 @@ type datePart struct {
 }
 
 var (
-	dayParts = [...]datePart{
-		{"year", 'y', 0, 0.2}, {"yy", 'y', 0, 0.6},
+	yearParts = [...]datePart{{"year", 'y', 0, 0.2}, {"yy", 'y', 0, 0.6}, {"quarter", 'm', 0, 0.6}}
+	dayParts  = [...]datePart{
 		{"dd", 'd', 1, 0.3}, {"day", 'd', -1, 0.35}, {"ordinal", 'd', 0, 0.5},
-		{"weekday", 'w', 0, 0.5}, {"wkd", 'w', 0, 0.6}, {"quarter", 'm', 0, 0.6},
+		{"weekday", 'w', 0, 0.5}, {"wkd", 'w', 0, 0.6},
 	}
 	monthParts = [...]datePart{{"mm", 'm', 1, 0.3}, {"month", 'm', -1, 0.35}, {"month_name", 'm', 0, 0.3}, {"mon", 'm', 0, 0.35}}
 	clockParts = [...]datePart{
@@ -56,12 +60,16 @@ var (
 
 func (o order) parts() [][]datePart {
 	switch o {
-	case clock:
+	case clock, bareClock:
 		return [][]datePart{clockParts[:]}
 	case monthOnly:
 		return [][]datePart{monthParts[:]}
+	case monthYear:
+		return [][]datePart{yearParts[:], monthParts[:]}
+	case unix:
+		return [][]datePart{yearParts[:], dayParts[:], monthParts[:], clockParts[:]}
 	}
-	return [][]datePart{dayParts[:], monthParts[:]}
+	return [][]datePart{yearParts[:], dayParts[:], monthParts[:]}
 }
 
 func (p *datePart) write(t time.Time) string {
@@ -152,13 +160,19 @@ func monthNamed(word string) int {
 func (o order) read(text string) (time.Time, bool) {
 	if o == clock {
 		return readClock(text)
+	} else if o.counts() {
+		return o.readCount(text)
 	}
 	f := dateFields(text)
-	if o == monthOnly {
-		if len(f) != 1 {
-			return time.Time{}, false
-		}
-		return makeDate(dateField{2001, 4}, f[0], dateField{1, 1})
+	switch first := (dateField{1, 1}); {
+	case o == monthOnly && len(f) == 1:
+		return makeDate(dateField{2001, 4}, f[0], first)
+	case o == monthYear && len(f) == 2 && (f[0].digits == 4 || f[1].digits == 0):
+		return makeDate(f[0], f[1], first)
+	case o == monthYear && len(f) == 2:
+		return makeDate(f[1], f[0], first)
+	case o == monthOnly || o == monthYear:
+		return time.Time{}, false
 	}
 	if len(f) > 0 && f[0].digits == 8 {
 		v := f[0].value
@@ -179,6 +193,21 @@ func (o order) read(text string) (time.Time, bool) {
 		return makeDate(f[2], f[0], f[1])
 	}
 	return time.Time{}, false
+}
+
+// counts reports whether o reads a bare number. Any number might be such a moment, so one field of it is no evidence.
+func (o order) counts() bool { return o == serial || o == unix || o == bareClock }
+
+func (o order) readCount(text string) (time.Time, bool) {
+	n, err := strconv.ParseUint(text, 10, 40)
+	switch size := len(text); o {
+	case serial:
+		return time.Date(1899, 12, 30+int(n%1e5), 0, 0, 0, 0, time.UTC), err == nil && size == 5
+	case unix:
+		return time.Unix(int64(n), 0).UTC(), err == nil && (size == 9 || size == 10)
+	default:
+		return time.Date(2001, 1, 1, int(n/100%100), int(n%100), 0, 0, time.UTC), err == nil && size <= 4 && n/100 < 24 && n%100 < 60
+	}
 }
 
 // makeDate takes a year of two digits to lie in 1969 to 2068, as POSIX does.
@@ -216,12 +245,15 @@ func readClock(text string) (time.Time, bool) {
 
 // dateSteps proposes the formats under which text gives some part of output, which is in lower case.
 func dateSteps(text, output string, propose func(step, float64)) {
-	for i, o := range []order{dayFirst, monthFirst, yearFirst, monthOnly, clock} {
+	for i, o := range []order{dayFirst, monthFirst, yearFirst, monthOnly, clock, monthYear, serial, unix, bareClock} {
 		t, ok := o.read(text)
 		if !ok {
 			continue
 		}
 		search := layoutSearch{order: o, base: 2.6 + 0.1*float64(i), propose: propose}
+		if o.counts() {
+			search.base += 2
+		}
 		for _, parts := range o.parts() {
 			for i := range parts {
 				search.parts = append(search.parts, &parts[i])
@@ -252,7 +284,7 @@ func (s *layoutSearch) extend(layout []layoutItem, output string) {
 			continue
 		}
 		longer := append(slices.Clip(layout), layoutItem{part: part})
-		if c := firstClass(rest); c != lastClass(s.texts[i]) {
+		if c := firstClass(rest); c != lastClass(s.texts[i]) && (layout != nil || !s.order.counts()) {
 			s.propose(step{op: opDate, date: &dateFormat{s.order, longer}}, s.base+layoutCost(longer))
 		}
 		after := strings.TrimLeftFunc(rest, func(r rune) bool { return classOf(r)&alnum == 0 })

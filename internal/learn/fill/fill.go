@@ -100,6 +100,10 @@ func (l *learner) message(format string, args ...any) diag.Message {
 	return diag.At(diag.Place{File: l.sheet.File}, format, args...)
 }
 
+func (l *learner) warn(format string, args ...any) {
+	l.warnings = append(l.warnings, l.message(format, args...))
+}
+
 func (l *learner) program(cases []branch) *Program { return &Program{l.columns, l.sheet.Target, cases} }
 
 func allBlank(row []string) bool {
@@ -148,20 +152,28 @@ func (l *learner) learn() ([]*Program, error) {
 	// One example that owes nothing to its row is no evidence that every row is the same.
 	memorised := len(main.examples) == 1 && main.programs[0].body.constant() && len(clusters) == 1
 	if len(clusters) == 1 && len(rest) == 0 && !memorised {
+		l.warnOfGuess(main)
 		return l.decide(clusters), nil
 	}
+	var cased []*Program
+	if len(rest) == 0 && !memorised && !l.hasSlip(clusters) {
+		cased = l.decide(clusters)
+	}
 	lookups, filled := l.lookups()
-	if main.computes() && 2*len(main.examples) >= len(l.examples) {
+	if main.computes() && 2*len(main.examples) >= len(l.examples) ||
+		cased != nil && !slices.ContainsFunc(clusters, func(c cluster) bool { return !c.copies() }) {
 		filled = 0
 	}
 	if filled > 0 && 2*filled >= len(l.unfilled) {
 		return lookups, nil
 	}
-	if len(rest) == 0 && !memorised {
-		if programs := l.decide(clusters); programs != nil {
-			l.warnOfLoneCases(clusters)
-			return programs, nil
+	if cased != nil {
+		l.warnOfLoneCases(clusters)
+		// A lone case may be a slip after all, so the rows that it changes are in doubt.
+		if len(clusters) == 2 && len(main.examples) > 1 && len(clusters[1].examples) == 1 && main.programs[0].body.handles(clusters[1].examples[0].row) {
+			cased = slices.Insert(cased, 1, l.program([]branch{{body: main.programs[0].body}}))
 		}
+		return cased, nil
 	}
 	if programs := l.withoutOutliers(clusters, rest); programs != nil {
 		return programs, nil
@@ -177,21 +189,13 @@ func (l *learner) learn() ([]*Program, error) {
 		rowList(numbers(l.examples))))
 }
 
-func (l *learner) warnOfLoneCases(clusters []cluster) {
-	for _, c := range clusters {
-		if len(c.examples) == 1 {
-			l.warnings = append(l.warnings, l.message("row %d follows a rule of its own; check that %q is what you meant", c.examples[0].number, c.examples[0].output))
-		}
-	}
-}
-
 // withoutOutliers learns from the clusters of several examples, if those hold most of them, and names the other rows.
 func (l *learner) withoutOutliers(clusters []cluster, outliers []example) []*Program {
 	for len(clusters) > 0 {
 		last := clusters[len(clusters)-1]
 		if len(last.examples) > 1 && len(outliers) > 0 && 2*len(outliers) < len(l.examples) {
 			if programs := l.decide(clusters); programs != nil {
-				l.warnings = append(l.warnings, l.message("the other filled cells contradict %s, which stays as typed but was not learned from", rowList(numbers(outliers))))
+				l.warn("the other filled cells contradict %s, which stays as typed but was not learned from", rowList(numbers(outliers)))
 				return programs
 			}
 		}

@@ -6,8 +6,11 @@ import (
 	"strings"
 )
 
-// allDecimals writes as many decimals as the number needs.
-const allDecimals = -1
+// A count of decimals may be negative, to round to tens and so on, or else one of these.
+const (
+	typedDecimals = -100 - iota // as many as the cell has
+	allDecimals                 // as many as the number needs
+)
 
 // maxDigits bounds the numbers that are read as numbers.
 const maxDigits = 18
@@ -44,7 +47,8 @@ func readNumber(text, decimalMark string) (decimal, bool) {
 		case i == 0:
 			// After a word, as in ID-42 or No.5, a mark is no part of the number.
 			plain := !strings.ContainsFunc(before, func(r rune) bool { return classOf(r)&letter != 0 })
-			d.negative = plain && strings.ContainsAny(before, "-−") || strings.HasSuffix(before, " -")
+			d.negative = plain && strings.ContainsAny(before, "-−") || strings.HasSuffix(before, " -") ||
+				plain && strings.Contains(before, "(") && strings.HasSuffix(text, ")") // as accountants write it
 			if plain && strings.HasSuffix(before, decimalMark) {
 				d.scale = run.hi - run.lo
 			}
@@ -69,7 +73,7 @@ func (f *numberFormat) rewrite(text string) string {
 
 func (f *numberFormat) write(d decimal) string {
 	scale, decimals := d.scale-f.shift, f.decimals
-	if decimals == allDecimals {
+	if decimals <= typedDecimals {
 		decimals = max(0, scale)
 	}
 	digits := strings.TrimLeft(d.digits+strings.Repeat("0", max(0, decimals-scale)), "0")
@@ -80,6 +84,10 @@ func (f *numberFormat) write(d decimal) string {
 	if d.negative && digits != "" {
 		sign = "-"
 	}
+	if decimals < 0 && digits != "" {
+		digits += strings.Repeat("0", -decimals)
+	}
+	decimals = max(0, decimals)
 	digits = pad(digits, f.width+decimals)
 	whole, fraction := digits[:len(digits)-decimals], digits[len(digits)-decimals:]
 	if f.decimals == allDecimals {
@@ -110,7 +118,7 @@ func round(digits string, drop int) string {
 
 // numberStyles lists the ways of writing a number of which the outputs show signs.
 func numberStyles(outputs []string) (styles []numberFormat) {
-	widths, places, groups, marks := []int{1}, []int{0, allDecimals}, []string{""}, []string{"."}
+	widths, places, groups, marks := []int{1}, []int{0, typedDecimals, allDecimals}, []string{""}, []string{"."}
 	for _, output := range outputs {
 		runs := tokenPattern(digitsToken).find(nil, output)
 		for i, run := range runs {
@@ -119,6 +127,9 @@ func numberStyles(outputs []string) (styles []numberFormat) {
 				places, marks = addNew(places, size), addNew(marks, before)
 			} else if output[run.lo] == '0' {
 				widths = addNew(widths, size)
+			}
+			for zeros := 1; zeros <= size-len(strings.TrimRight(run.of(output), "0")) && zeros <= 3; zeros++ {
+				places = addNew(places, -zeros)
 			}
 			if i > 0 && size == 3 && slices.Contains([]string{",", ".", " ", "'"}, before) {
 				groups = addNew(groups, before)
@@ -129,7 +140,7 @@ func numberStyles(outputs []string) (styles []numberFormat) {
 		for _, decimals := range places {
 			for _, group := range groups {
 				for _, mark := range marks {
-					if mark != group || mark == "." && decimals == 0 {
+					if mark != group || mark == "." && decimals <= 0 && decimals > typedDecimals {
 						styles = append(styles, numberFormat{decimals: decimals, width: width, group: group, mark: mark})
 					}
 				}
@@ -146,6 +157,11 @@ func (f numberFormat) cost(after string) float64 {
 		if unusual {
 			cost += 0.3
 		}
+	}
+	if (f.decimals == allDecimals) == (f.shift == 0) && f.decimals <= typedDecimals {
+		cost += 0.1 // zeros at the end are kept, unless scaling made them
+	} else if f.decimals < 0 && f.decimals > typedDecimals {
+		cost += 2
 	}
 	unit := map[int]string{2: "%", -3: "k", -6: "m"}[f.shift]
 	if f.shift != 0 && (unit == "" || !strings.HasPrefix(strings.ToLower(strings.TrimSpace(after)), unit)) {
@@ -179,7 +195,7 @@ func (s *search) proposeNumbers(c *chain, propose func(step, float64)) {
 func (s *search) showsPlaces(c *chain, f numberFormat) bool {
 	exact := f
 	exact.decimals = allDecimals
-	return f == exact || slices.ContainsFunc(c.values[:len(s.outputs)], func(v value) bool { return f.rewrite(v.text()) != exact.rewrite(v.text()) })
+	return f.decimals <= typedDecimals || slices.ContainsFunc(c.values[:len(s.outputs)], func(v value) bool { return f.rewrite(v.text()) != exact.rewrite(v.text()) })
 }
 
 func addNew[T comparable](items []T, item T) []T {

@@ -55,11 +55,14 @@ const (
 	opHeadline
 	opCapitalise
 	opReverse
+	opPlain
 	opReplace
+	opSwap
 	opEachMatch
 	opEachField
 	opDate
 	opNumber
+	opOrdinal
 )
 
 // step turns text into text. It fails where its result would be empty.
@@ -70,6 +73,7 @@ type step struct {
 	nColumn int    // if not 0, column nColumn-1 holds n
 	text    string // the replacement, or what joins the results of a loop
 	body    concat // a loop's, over a row whose one cell is the item
+	swaps   []swap
 	date    *dateFormat
 	number  *numberFormat
 }
@@ -235,10 +239,20 @@ func (s *step) rewrite(text string, found []span) string {
 		return s.date.rewrite(text)
 	case opNumber:
 		return s.number.rewrite(text)
-	case opReplace:
+	case opOrdinal:
+		if n := count(text); n > 0 {
+			return ordinal(n)
+		}
+		return ""
+	case opPlain:
+		return unaccented(text)
+	case opReplace, opSwap:
 		var b strings.Builder
-		for i := range found {
+		for i, match := range found {
 			b.WriteString(gap(text, found, i).of(text))
+			if s.op == opSwap {
+				b.WriteString(swapped(s.swaps, match.of(text)))
+			}
 			b.WriteString(s.text)
 		}
 		return b.String() + gap(text, found, len(found)).of(text)

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/educe-ilp/educe/internal/diag"
@@ -16,7 +17,7 @@ import (
 //go:embed text.pl
 var primitivesText string
 
-// primitives is text.pl, and the table of tokens as facts.
+// primitives is text.pl, and the tables of tokens and accents as facts.
 var primitives = sync.OnceValue(func() []logic.Clause {
 	clauses, err := logic.ParseClauses("text.pl", primitivesText)
 	if err != nil {
@@ -35,6 +36,10 @@ var primitives = sync.OnceValue(func() []logic.Clause {
 			signs = "-"
 		}
 		clauses = append(clauses, logic.Clause{Head: logic.New("token_kinds", logic.Atom(t.name), t.first.term(), t.rest.term(), chars(t.glue), chars(signs))})
+	}
+	for entry := range strings.FieldsSeq(accents) {
+		plain, letters, _ := strings.Cut(entry, ":")
+		clauses = append(clauses, logic.Clause{Head: logic.New("plain_letters", logic.Atom(plain), logic.Atom(letters))})
 	}
 	return clauses
 })
@@ -128,6 +133,7 @@ func (w *writer) stepGoals(s step, in, out logic.Term, cells []logic.Term, fresh
 		opFrom: "from_match", opThrough: "through_match", opFirst: "first_chars", opLast: "last_chars",
 		opDropFirst: "without_first", opDropLast: "without_last", opTrim: "trimmed", opUpper: "upper_case", opLower: "lower_case",
 		opTitle: "capital_words", opHeadline: "title_case", opCapitalise: "capital_first", opReverse: "backwards",
+		opPlain: "without_accents", opSwap: "words_swapped", opOrdinal: "as_ordinal",
 		opReplace: "replaced", opEachMatch: "all_matches", opEachField: "all_fields", opDate: "date_format", opNumber: "number_format",
 	}[s.op]
 	var goals []logic.Term
@@ -143,6 +149,12 @@ func (w *writer) stepGoals(s step, in, out logic.Term, cells []logic.Term, fresh
 		args = append(args, logic.Int(s.n))
 	case s.op == opReplace:
 		args = append(args, logic.Atom(s.text))
+	case s.op == opSwap:
+		var pairs []logic.Term
+		for _, w := range s.swaps {
+			pairs = append(pairs, logic.New("-", logic.Atom(w.from), logic.Atom(w.to)))
+		}
+		args = append(args, logic.List(pairs...))
 	case s.op == opDate:
 		args = append(args, logic.Atom(s.date.order), s.date.term())
 	case s.op == opNumber:
@@ -185,8 +197,11 @@ func (f *dateFormat) term() logic.Term {
 
 func (f *numberFormat) term() logic.Term {
 	var decimals logic.Term = logic.Int(f.decimals)
-	if f.decimals == allDecimals {
+	switch f.decimals {
+	case allDecimals:
 		decimals = logic.Atom("all")
+	case typedDecimals:
+		decimals = logic.Atom("typed")
 	}
 	return logic.List(
 		logic.New("reads", logic.Atom(f.readMark)), logic.New("shift", logic.Int(f.shift)), logic.New("decimals", decimals),

@@ -17,7 +17,7 @@ import (
 
 // randomText strings together scraps of names, dates, numbers and punctuation.
 func randomText(r *rand.Rand) string {
-	scraps := strings.Split("ada|Bo|CD|é|Ü|漢|of|The|o'neil|s| | | |,|, |.|-|/|:|(|)|'|’|\u00a0|−|0|1|5|07|12|29|000|995|2024|20240229|Feb|sept|pm|AM|3:05|13/1/21|1,234|.5", "|")
+	scraps := strings.Split("ada|Bo|CD|é|Ü|漢|of|The|o'neil|s| | | |,|, |.|-|/|:|(|)|'|’|\u00a0|−|0|1|5|07|12|29|000|995|2024|20240229|Feb|sept|pm|AM|3:05|13/1/21|1,234|.5|45351|1709251199|ß|e\u0301", "|")
 	var b strings.Builder
 	for range r.IntN(7) {
 		b.WriteString(scraps[r.IntN(len(scraps))])
@@ -45,16 +45,18 @@ func everyStep(r *rand.Rand) []*Program {
 		add(test{}, step{op: opEachMatch + op(r.IntN(2)), pattern: p, text: "+", body: loopBodies()[r.IntN(len(loopBodies()))]})
 		add(test{kind: contains + testKind(r.IntN(4)), pattern: p, n: 2, negated: r.IntN(2) == 0})
 	}
+	add(test{}, step{op: opOrdinal})
+	add(test{}, step{op: opSwap, pattern: tokenPattern(wordToken), swaps: []swap{{"of", "von"}, {"Bo", "of"}}})
 	add(test{kind: blank, column: 1})
 	add(test{kind: equals, column: 1, pattern: pattern{text: "1"}})
 	add(test{}, step{op: opMatch, pattern: tokenPattern(charToken), nColumn: 2})
 	for op := opFirst; op <= opDropLast; op++ {
 		add(test{}, step{op: op, n: 1 + r.IntN(4)})
 	}
-	for op := opTrim; op <= opReverse; op++ {
+	for op := opTrim; op <= opPlain; op++ {
 		add(test{}, step{op: op})
 	}
-	for _, o := range []order{dayFirst, monthFirst, yearFirst, monthOnly, clock} {
+	for _, o := range []order{dayFirst, monthFirst, yearFirst, monthOnly, clock, monthYear, serial, unix, bareClock} {
 		f := &dateFormat{order: o}
 		for _, parts := range o.parts() {
 			for i := range parts {
@@ -65,7 +67,7 @@ func everyStep(r *rand.Rand) []*Program {
 	}
 	for i := range 12 {
 		add(test{}, step{op: opNumber, number: &numberFormat{
-			readMark: ".,"[i%2:][:1], shift: r.IntN(7) - 3, decimals: i%4 - 1, width: 1 + 4*r.IntN(2), group: " "[r.IntN(2):], mark: ",",
+			readMark: ".,"[i%2:][:1], shift: r.IntN(7) - 3, decimals: []int{allDecimals, typedDecimals, -2, 0, 1, 2}[i/2], width: 1 + 4*r.IntN(2), group: " "[r.IntN(2):], mark: ",",
 		}})
 	}
 	return programs

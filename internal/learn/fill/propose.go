@@ -15,6 +15,7 @@ const (
 	inclusiveCost   = 1.6 // a cut that keeps the match
 	charsCost       = 1.8 // a cut by a count of characters
 	rewriteCost     = 2.5 // a replacement or a loop
+	swapShare       = 0.7 // of a constant's size, for a word that replaces another
 	splitStartCost  = 0.5 // a cut that starts inside a word or number
 	splitEndCost    = 0.1
 	splitDigitsCost = 1.0
@@ -24,6 +25,7 @@ const (
 
 	constantMarkCost   = 0.7 // for each character
 	constantLetterCost = 2.0
+	constantDigitCost  = 2.6
 	constantWordCost   = 4.0 // more, for each word
 	copiableWordCost   = 2.0 // more again, if the row holds it
 	seamCost           = 3.5 // a constant and a piece that meet inside a word
@@ -63,12 +65,15 @@ func (s *search) expand(c *chain) {
 	}
 	if c.depth == 0 {
 		s.proposeCountedCuts(c, propose)
+		s.proposeSwaps(c, tokenPattern(wordToken), propose)
+		s.proposeSwaps(c, tokenPattern(chunkToken), propose)
 	}
 	if c.depth < 2 {
 		for _, block := range []int{repeats, 2, 3, 4} {
 			s.proposeLoops(c, pattern{block: block}, propose)
 		}
 		propose(step{op: opReverse}, 5)
+		propose(step{op: opOrdinal}, 3)
 		dateSteps(text, s.folded[0], propose)
 		s.proposeNumbers(c, propose)
 	}

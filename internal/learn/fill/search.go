@@ -17,7 +17,7 @@ import (
 // that give the same on the examples and on a sample of other rows count as one.
 
 const (
-	maxSteps = 3 // in a chain, not counting a trim before or a change of case after
+	maxSteps = 3 // in a chain, not counting tidying before or a change of case after
 	// piecesPerText rival pieces are kept for the same text, if within margin nats of the best.
 	piecesPerText = 4
 	margin        = rivalMargin
@@ -37,6 +37,7 @@ type search struct {
 	words      []pattern       // those that most rows hold, which may serve as landmarks
 	inputWords map[string]bool // the words of the first example's row, and their beginnings
 	styles     []numberFormat
+	plain      bool // whether the examples drop accents
 
 	// bound is the cost of the best program so far, plus the margin for its rivals.
 	bound   float64
@@ -84,6 +85,9 @@ func newSearch(budget *fit.Budget, examples []example, others sample) *search {
 	s.rows, s.weights = append(s.rows, others.rows...), append(s.weights, others.weights...)
 	s.scratch = make([]value, len(s.rows))
 	input := strings.ToLower(strings.Join(s.rows[0], "\x00"))
+	if s.plain = s.dropsAccents(); s.plain {
+		input = unaccented(input)
+	}
 	s.fragments, s.inputWords = fragments(s.folded[0], input), map[string]bool{}
 	for _, word := range (pattern{token: &alnumRun}).matches(input) {
 		for end := range min(len(word), maxFragment) {
@@ -133,7 +137,8 @@ func (s *search) landmarks() []pattern {
 	return words
 }
 
-// start queues a column. Stray spaces at the ends of a cell are dropped unless the examples keep them.
+// start queues a column. Stray spaces at the ends of a cell are dropped unless the examples keep them,
+// and accents if the examples drop them.
 func (s *search) start(column int) {
 	root := &chain{column: column, size: 1, values: make([]value, len(s.rows))}
 	padded := false
@@ -145,14 +150,26 @@ func (s *search) start(column int) {
 			return
 		}
 	}
-	if padded {
-		trimmed := &chain{parent: root, column: column, step: step{op: opTrim}, size: root.size}
-		root.size += 0.5
-		s.enqueue(trimmed, s.evaluate(trimmed)[0].text())
-		s.offer(trimmed, trimmed.values)
+	starts := []*chain{root}
+	tidy := func(op op) {
+		c := &chain{parent: starts[0], column: column, step: step{op: op}, size: 1}
+		for _, untidy := range starts {
+			untidy.size += 0.5
+		}
+		if !slices.ContainsFunc(s.evaluate(c)[:len(s.outputs)], func(v value) bool { return v.lo == v.hi }) {
+			starts = slices.Insert(starts, 0, c)
+		}
 	}
-	s.enqueue(root, root.values[0].text())
-	s.offer(root, root.values)
+	if padded {
+		tidy(opTrim)
+	}
+	if s.plain {
+		tidy(opPlain)
+	}
+	for _, c := range starts {
+		s.enqueue(c, c.values[0].text())
+		s.offer(c, c.values)
+	}
 }
 
 // run expands the columns, and up to effort more chains.

@@ -94,6 +94,13 @@ minor_words_small([Word|Words], [Out|Outs]) :-
     minor_words_small(Words, Outs).
 backwards(Text, Out) :- atom_chars(Text, Chars), reverse(Chars, Reversed), atom_chars(Out, Reversed).
 replaced(Text, Pattern, With, Out) :- all_gaps(Text, Pattern, Gaps), joined(Gaps, With, Out).
+words_swapped(Text, Pattern, Swaps, Out) :- text_parts(Text, Pattern, Parts),
+    findall(New, ( member(Part, Parts), ( memberchk(Part-To, Swaps) -> New = To ; New = Part ) ), News), joined(News, '', Out).
+without_accents(Text, Out) :- atom_chars(Text, Chars), findall(Plain, ( member(C, Chars), plain_char(C, Plain) ), Plains), joined(Plains, '', Out).
+plain_char(C, Out) :- ( char_code(C, Code), Code > 127, plain_letters(Plain, Letters), sub_atom(Letters, _, 1, _, C) -> Out = Plain ; Out = C ).
+as_ordinal(Text, Out) :- cell_count(Text, N), ordinal_text(N, Out).
+ordinal_text(N, Out) :- Ones is N mod 10,
+    ( N mod 100 // 10 =\= 1, nth1(Ones, [st, nd, rd], Ending) -> true ; Ending = th ), atom_concat(N, Ending, Out).
 joined(Texts, Separator, Out) :- atomic_list_concat(Texts, Separator, Out), Out \== ''.
 
 % Tests
@@ -129,6 +136,12 @@ read_moment(time, Text, time(Hour, Minute, Second)) :- !,
     atomic_list_concat(Back, After), atom_chars(After, Chars), skip_spaces(Chars, Next), ascii_word(Next, Half, _),
     ( Half = [a, m] -> H =< 12, Hour is H mod 12 ; Half = [p, m] -> H =< 12, Hour is H mod 12 + 12 ; H < 24, Hour = H ).
 read_moment(month, Text, Date) :- !, date_fields(Text, [Month]), valid_date(2001/4, Month, 1/1, Date).
+read_moment(month_year, Text, Date) :- !, date_fields(Text, [P, Q]),
+    ( ( P = _/4 ; Q = _/0 ) -> valid_date(P, Q, 1/1, Date) ; valid_date(Q, P, 1/1, Date) ).
+read_moment(serial, Text, Date) :- !, bare_number(Text, 5, 5, N), Days is N - 25569, date_after_1970(Days, Date).
+read_moment(unix, Text, Date-time(H, M, S)) :- !, bare_number(Text, 9, 10, N), Days is N // 86400, date_after_1970(Days, Date),
+    H is N // 3600 mod 24, M is N // 60 mod 60, S is N mod 60.
+read_moment(hhmm, Text, time(H, M, 0)) :- !, bare_number(Text, 1, 4, N), H is N // 100, M is N mod 100, H < 24, M < 60.
 read_moment(Order, Text, Date) :- date_fields(Text, Fields),
     ( Fields = [V/8|_], Order == ymd -> A is V // 10000, B is V // 100 mod 100, C is V mod 100, Three = [A/4, B/2, C/2]
     ; Fields = [V/8|_] -> A is V // 1000000, B is V // 10000 mod 100, C is V mod 10000, Three = [A/2, B/2, C/4]
@@ -138,6 +151,11 @@ read_moment(Order, Text, Date) :- date_fields(Text, Fields),
     ; ( P = _/4 ; Order == ymd, R \= _/4 ) -> valid_date(P, Q, R, Date)
     ; ( Q = _/0 ; Order == dmy ) -> valid_date(R, Q, P, Date)
     ; Order == mdy, valid_date(R, P, Q, Date) ).
+bare_number(Text, Least, Most, N) :- all_gaps(Text, digits, ['', '']), atom_length(Text, Length), between(Least, Most, Length), digits_value(Text, N).
+% Years start in March here, so that a leap day comes last.
+date_after_1970(Days, date(Year, Month, Day)) :- Since is Days + 719468, Cycle is Since // 146097, InCycle is Since mod 146097,
+    Y is (InCycle - InCycle // 1460 + InCycle // 36524 - InCycle // 146096) // 365, InYear is InCycle - 365 * Y - Y // 4 + Y // 100,
+    M is (5 * InYear + 2) // 153, Day is InYear - (153 * M + 2) // 5 + 1, Month is (M + 2) mod 12 + 1, Year is 400 * Cycle + Y + M // 10.
 valid_date(Y/YearDigits, Month/MonthDigits, Day/DayDigits, date(Year, Month, Day)) :-
     ( YearDigits =:= 2 -> Year is 1969 + (Y + 31) mod 100 ; YearDigits =:= 4, Y >= 1000, Year = Y ),
     MonthDigits =< 2, between(1, 2, DayDigits),
@@ -145,6 +163,7 @@ valid_date(Y/YearDigits, Month/MonthDigits, Day/DayDigits, date(Year, Month, Day
     nth1(Month, [31, February, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31], Days), between(1, Days, Day).
 
 moment_part(text(Text), _, Text).
+moment_part(Item, Date-Time, Out) :- ( moment_part(Item, Date, Out) ; moment_part(Item, Time, Out) ).
 moment_part(year, date(Y, _, _), Y).
 moment_part(yy, date(Y, _, _), Out) :- N is Y mod 100, zero_padded(N, 2, Out).
 moment_part(quarter, date(_, M, _), Out) :- N is (M + 2) // 3, atom_concat('Q', N, Out).
@@ -154,8 +173,7 @@ moment_part(month_name, date(_, M, _), Out) :- month_name(M, Out).
 moment_part(mon, date(_, M, _), Out) :- month_name(M, Name), first_chars(Name, 3, Out).
 moment_part(day, date(_, _, D), D).
 moment_part(dd, date(_, _, D), Out) :- zero_padded(D, 2, Out).
-moment_part(ordinal, date(_, _, D), Out) :- Ones is D mod 10,
-    ( D // 10 =\= 1, nth1(Ones, [st, nd, rd], Ending) -> true ; Ending = th ), atom_concat(D, Ending, Out).
+moment_part(ordinal, date(_, _, D), Out) :- ordinal_text(D, Out).
 moment_part(weekday, date(Y, M, D), Out) :- ( M < 3 -> Z is Y - 1 ; Z = Y ), nth1(M, [0, 3, 2, 5, 0, 3, 5, 1, 4, 6, 2, 4], Offset),
     N is (Z + Z // 4 - Z // 100 + Z // 400 + Offset + D) mod 7,
     nth0(N, ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'], Out).
@@ -176,9 +194,9 @@ zero_padded(N, Width, Out) :- atom_length(N, Length),
 
 number_format(Text, [reads(ReadMark), shift(Shift), decimals(Wanted), width(Width), group(Group), mark(Mark)], Out) :-
     once(read_number(Text, ReadMark, Sign, Value, ReadScale)), Scale is ReadScale - Shift,
-    ( Wanted == all -> Most is max(0, Scale) ; Most = Wanted ),
+    ( atom(Wanted) -> Most is max(0, Scale) ; Most = Wanted ),
     ( Most >= Scale -> Rounded is Value * 10 ^ (Most - Scale) ; Unit is 10 ^ (Scale - Most), Rounded is (Value + Unit // 2) // Unit ),
-    ( Wanted == all -> without_end_zeros(Rounded, Most, Shown, Places) ; Shown = Rounded, Places = Most ),
+    ( Wanted == all -> without_end_zeros(Rounded, Most, Shown, Places) ; Shown is Rounded * 10 ^ max(0, -Most), Places is max(0, Most) ),
     Least is Width + Places, zero_padded(Shown, Least, Digits), sub_atom(Digits, 0, _, Places, Whole), last_chars(Digits, Places, Fraction),
     in_thousands(Whole, Group, Grouped), ( Shown =:= 0 -> Minus = '' ; Minus = Sign ), ( Places =:= 0 -> Point = '' ; Point = Mark ),
     atomic_list_concat([Minus, Grouped, Point, Fraction], Out).
@@ -190,7 +208,8 @@ in_thousands(Digits, Group, Out) :-
 
 read_number(Text, Mark, Sign, Value, Scale) :- text_parts(Text, digits, Parts), Parts = [Lead, Run|Rest],
     ( has_match(Lead, word) -> Plain = '' ; Plain = Lead ),
-    ( ( sub_atom(Plain, _, _, _, '-') ; sub_atom(Plain, _, _, _, '−') ; atom_concat(_, ' -', Lead) ) -> Sign = '-' ; Sign = '' ),
+    ( ( sub_atom(Plain, _, _, _, '-') ; sub_atom(Plain, _, _, _, '−') ; atom_concat(_, ' -', Lead)
+      ; sub_atom(Plain, _, _, _, '('), atom_concat(_, ')', Text) ) -> Sign = '-' ; Sign = '' ),
     ( atom_concat(_, Mark, Plain) -> Rest = [_], atom_length(Run, Scale) ; number_scale(Rest, Mark, Scale) ),
     gaps_and_matches(Parts, _, Runs), atomic_list_concat(Runs, Digits), atom_length(Digits, Length), Length =< 18, digits_value(Digits, Value).
 number_scale([_], _, 0).

@@ -67,6 +67,14 @@ func (s *step) words(of string, columns []string) string {
 			return fmt.Sprintf("%s, with every %s removed", of, noun)
 		}
 		return fmt.Sprintf("%s, with every %s replaced by %q", of, noun, s.text)
+	case opSwap:
+		var swaps []string
+		for _, w := range s.swaps {
+			swaps = append(swaps, fmt.Sprintf("%q for %q", w.to, w.from))
+		}
+		return fmt.Sprintf("%s, with %s", of, strings.Join(swaps, " and "))
+	case opOrdinal:
+		return of + ", as 1st, 2nd, 3rd and so on"
 	case opEachMatch, opEachField:
 		return s.loopWords(of)
 	case opDate:
@@ -74,7 +82,7 @@ func (s *step) words(of string, columns []string) string {
 	case opNumber:
 		return s.number.words(of)
 	}
-	return of + ", " + [...]string{"trimmed", "in capitals", "in small letters", "with every word capitalised", "in title case", "with a capital first letter", "backwards"}[s.op-opTrim]
+	return of + ", " + [...]string{"trimmed", "in capitals", "in small letters", "with every word capitalised", "in title case", "with a capital first letter", "backwards", "without accents"}[s.op-opTrim]
 }
 
 func (s *step) place(noun string, columns []string) string {
@@ -132,10 +140,16 @@ func (p pattern) words() string {
 func (f *dateFormat) words(of string) string {
 	like := f.write(time.Date(2009, time.September, 5, 16, 7, 8, 0, time.UTC))
 	switch f.order {
-	case clock:
+	case clock, bareClock:
 		return fmt.Sprintf("the time in %s, written like %q for 16:07:08", of, like)
 	case monthOnly:
 		return fmt.Sprintf("the month in %s, written like %q for September", of, like)
+	case monthYear:
+		return fmt.Sprintf("the month and year in %s, written like %q for September 2009", of, like)
+	case serial:
+		return fmt.Sprintf("the date that a spreadsheet numbers %s, written like %q for 5 September 2009", of, like)
+	case unix:
+		return fmt.Sprintf("the Unix time %s, in UTC, written like %q for 16:07:08 on 5 September 2009", of, like)
 	}
 	first := map[order]string{dayFirst: "day", monthFirst: "month", yearFirst: "year"}[f.order]
 	return fmt.Sprintf("the date in %s (%s first, where in doubt), written like %q for 5 September 2009", of, first, like)
@@ -151,8 +165,10 @@ func (f *numberFormat) words(of string) string {
 	} else if f.shift < 0 {
 		words += ", divided by 1" + strings.Repeat("0", -f.shift)
 	}
-	if f.decimals != allDecimals {
+	if f.decimals >= 0 {
 		words += fmt.Sprintf(", rounded to %d decimal places", f.decimals)
+	} else if f.decimals > typedDecimals {
+		words += ", rounded to the nearest 1" + strings.Repeat("0", -f.decimals)
 	}
 	if f.width > 1 {
 		words += fmt.Sprintf(", padded with zeros to %d digits", f.width)
