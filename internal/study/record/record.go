@@ -4,8 +4,7 @@ package record
 
 // Study is the people of a study and their responses.
 type Study struct {
-	Title string
-	// Arms and Concepts are in the order in which they are reported.
+	Title    string
 	Arms     []Arm
 	Concepts []Concept
 	People   []Person
@@ -92,4 +91,8 @@ type Response struct {
 	Weights, Labels, Comparisons string
 	// Merge marks a sorting item whose input is two sorted runs, so that its comparisons show no sorting strategy.
 	Merge bool
+	// Strategy is a category that another program gave the comparisons. It is empty if none did.
+	Strategy string
+	// Code is a rater's count of the conditions that a written answer describes, and SecondCode is another rater's.
+	Code, SecondCode *int
 }
