@@ -18,6 +18,11 @@ func Parse(file, text string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	return FromProgram(file, p)
+}
+
+// FromProgram is Parse for a program that has been read.
+func FromProgram(file string, p logic.Program) (*Model, error) {
 	m := &Model{Program: p}
 	for _, note := range p.Notes {
 		f, isField := table.FieldOf(note)

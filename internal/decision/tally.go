@@ -51,22 +51,26 @@ func (t *Tally) Index(class string) int {
 // Add counts the rows whose truth is known.
 func (t *Tally) Add(verdicts []Verdict, truth *table.Column) {
 	for row, v := range verdicts {
-		if truth.IsMissing(row) {
-			continue
+		if !truth.IsMissing(row) {
+			t.Count(v, truth.Text(row), 1)
 		}
-		if v.Rule == NoRule {
-			t.Unanswered++
-			continue
-		}
-		for len(t.right) <= v.Rule {
-			t.right, t.wrong = append(t.right, 0), append(t.wrong, 0)
-		}
-		actual, predicted := t.Index(truth.Text(row)), t.Index(v.Class)
-		if t.Counts[actual][predicted]++; actual == predicted {
-			t.right[v.Rule]++
-		} else {
-			t.wrong[v.Rule]++
-		}
+	}
+}
+
+// Count adds n rows that have one verdict and one true class.
+func (t *Tally) Count(v Verdict, class string, n int) {
+	if v.Rule == NoRule {
+		t.Unanswered += n
+		return
+	}
+	for len(t.right) <= v.Rule {
+		t.right, t.wrong = append(t.right, 0), append(t.wrong, 0)
+	}
+	actual, predicted := t.Index(class), t.Index(v.Class)
+	if t.Counts[actual][predicted] += n; actual == predicted {
+		t.right[v.Rule] += n
+	} else {
+		t.wrong[v.Rule] += n
 	}
 }
 

@@ -33,6 +33,16 @@ type Field struct {
 	Unit string
 	// Levels are the values of a kind that is not ordered.
 	Levels []string
+	// Derived is nil unless the column is worked out from the rows of other tables.
+	Derived Derivation
+}
+
+// Derivation is how a column is worked out from related rows.
+type Derivation interface {
+	// Tests counts the conditions that are put on those rows.
+	Tests() int
+	// Denial is empty unless the column's name is a statement, of which it gives the opposite.
+	Denial() string
 }
 
 // Format writes a value of an ordered field.

@@ -15,6 +15,8 @@ const (
 	temperBits = 10_000
 	// exactBits is the price of an error when errors come first.
 	exactBits = 1000
+	// derivedShare of a test's price is added for each condition inside its column, if that is derived.
+	derivedShare = 0.75
 )
 
 // code prices a list and its errors.
@@ -50,6 +52,9 @@ func newCode(d *data, kind fit.Cost, positive int32) *code {
 		price := 1.0
 		if kind == fit.DescriptionLength {
 			price = caution * math.Log2(float64(len(d.features))*choices)
+		}
+		if f.Derived != nil {
+			price *= 1 + derivedShare*float64(f.Derived.Tests())
 		}
 		c.test, c.backward = append(c.test, price), max(c.backward, price)
 	}

@@ -28,6 +28,8 @@ type Settings struct {
 	Curve bool
 	// NoHeldOut skips the held-out score.
 	NoHeldOut bool
+	// Weights, if not nil, says how many observations each row is worth.
+	Weights []float64
 }
 
 // Outcome is a model, and the evidence for it.
@@ -85,7 +87,7 @@ func FromTask(t *task.Table, settings Settings, opts fit.Options) (*Outcome, err
 	}
 	out := new(Outcome)
 	if !settings.NoHeldOut {
-		out.HeldOutBy = l.split()
+		l.foldOf, l.held, out.HeldOutBy = HoldOut(t, opts.Seed)
 	}
 	whole, heldOut := l.trial(l.MaxConditions, opts.Budget.Left()/10*9)
 	out.Result, out.HeldOut, out.Model = whole.Result, heldOut, l.model(whole.List)
@@ -147,23 +149,21 @@ func (l *learner) findClasses() error {
 	return nil
 }
 
-// split chooses the rows to hold out, and says which they are.
-func (l *learner) split() string {
-	if l.Groups != nil && l.Groups.Kind == table.Date {
-		var from float64
-		l.foldOf, from = l.Latest()
-		l.held = 1
-		return fmt.Sprintf("%s from %s on", l.Groups.Name, table.FormatDate(from))
+// HoldOut gives each row a fold. The folds below held are to be held out in turn, and how says which rows those are.
+func HoldOut(t *task.Table, seed uint64) (foldOf []int32, held int, how string) {
+	if t.Groups != nil && t.Groups.Kind == table.Date {
+		foldOf, from := t.Latest()
+		return foldOf, 1, fmt.Sprintf("%s from %s on", t.Groups.Name, table.FormatDate(from))
 	}
-	l.foldOf, l.held = l.Folds(folds, l.opts.Seed)
-	how := fmt.Sprintf("%d-fold cross-validation", l.held)
-	if l.Features.Rows > crossValidateRows {
-		how, l.held = fmt.Sprintf("one of %d folds", l.held), 1
+	foldOf, held = t.Folds(folds, seed)
+	how = fmt.Sprintf("%d-fold cross-validation", held)
+	if t.Features.Rows > crossValidateRows {
+		how, held = fmt.Sprintf("one of %d folds", held), 1
 	}
-	if l.Groups != nil {
-		how += " by " + l.Groups.Name
+	if t.Groups != nil {
+		how += " by " + t.Groups.Name
 	}
-	return how
+	return foldOf, held, how
 }
 
 // fitted is a list, and the cost that had to be put on the positive class, if any.
@@ -201,7 +201,7 @@ func (l *learner) trial(maxConditions int, effort int64) (whole fitted, heldOut 
 // learn learns from the rows outside a fold, or from all if it is -1. If the list
 // overlooks the positive class, it tries again with a miss costing more.
 func (l *learner) learn(columns []*table.Column, fold, maxConditions int, budget *fit.Budget) fitted {
-	p := Problem{Columns: columns, Target: l.Target, Positive: l.Positive, MaxRules: l.MaxRules, MaxConditions: maxConditions, MaxTests: l.MaxTests}
+	p := Problem{Columns: columns, Target: l.Target, Weights: l.Weights, Positive: l.Positive, MaxRules: l.MaxRules, MaxConditions: maxConditions, MaxTests: l.MaxTests}
 	if report := l.opts.Progress; report != nil && fold < 0 {
 		p.Improved = func(r Result) { report(fit.Result{Program: l.model(r.List).Program, Cost: r.Cost, Tested: r.Tested}) }
 	}
@@ -219,7 +219,9 @@ func (l *learner) learn(columns []*table.Column, fold, maxConditions int, budget
 			dearest := slices.Max(costs)
 			p.Weights = make([]float64, l.Features.Rows)
 			for row, class := range l.Target.Codes {
-				p.Weights[row] = costs[class] / dearest
+				if p.Weights[row] = costs[class] / dearest; l.Weights != nil {
+					p.Weights[row] *= l.Weights[row]
+				}
 			}
 		}
 		opts := l.opts
@@ -301,6 +303,9 @@ func (l *learner) findLeak(list decision.List) *Leak {
 	for len(leaks) < most && len(columns) > 1 && len(list.Rules) > 0 && perfect(list) && !l.opts.Budget.Stopped() {
 		used := list.Columns()
 		i := slices.IndexFunc(used[:min(len(used), most)], func(name string) bool {
+			if derived := l.Features.Column(name).Derived; derived != nil && derived.Tests() > 0 {
+				return false // such a column is itself a rule
+			}
 			return len(used) == 1 || perfect(learn([]*table.Column{l.Features.Column(name)}))
 		})
 		if i < 0 {

@@ -17,15 +17,15 @@ const (
 	freeText   = "an identifier or free text"
 )
 
-// whyUseless returns why rules on a column would not carry over to new rows, or "".
-func whyUseless(c *table.Column) string {
+// WhyUseless returns why rules on a column would not carry over to new rows, or "".
+func WhyUseless(c *table.Column) string {
 	filled := 0
 	for row := range c.Len() {
 		if !c.IsMissing(row) {
 			filled++
 		}
 	}
-	word := lastWord(c.Name)
+	word := LastWord(c.Name)
 	key := slices.Contains([]string{"id", "uuid", "guid"}, word)
 	serial := key || slices.Contains([]string{"key", "no", "nr", "num", "number", "#", "index", "idx", "row", "rownames", "serial", "code", "ref"}, word) ||
 		strings.HasPrefix(c.Name, "column ") || strings.HasPrefix(c.Name, "Unnamed:")
@@ -82,8 +82,8 @@ func distinct(c *table.Column) int {
 	return len(slices.Compact(values))
 }
 
-// lastWord returns the last word of a name in lower case. In customerID that is id.
-func lastWord(name string) string {
+// LastWord returns the last word of a name in lower case. In customerID that is id.
+func LastWord(name string) string {
 	runes := []rune(strings.TrimRight(name, ". "))
 	if strings.HasSuffix(name, "#") {
 		return "#"

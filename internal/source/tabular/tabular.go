@@ -23,6 +23,8 @@ type Options struct {
 	Types map[string]table.Kind
 	table.Styles
 	Threads int
+	// Related says that other tables supply columns too, so this one need have none.
+	Related bool
 }
 
 // Read reads the rest of r. It leaves out the rows that have no target, and sets identifiers aside.
@@ -32,13 +34,18 @@ func Read(ctx context.Context, r *table.Reader, opts Options) (*task.Task, error
 	if err != nil {
 		return nil, err
 	}
+	return FromSheet(sheet, r.Warnings, opts)
+}
+
+// FromSheet is Read for rows that have been read, with the warnings about them.
+func FromSheet(sheet *table.Sheet, read []diag.Message, opts Options) (*task.Task, error) {
 	file := diag.Place{File: sheet.File}
 	if opts.Target == "" {
 		return nil, diag.At(file, "name the column to predict with --target; the columns are %s", table.Some(sheet.Names, 20))
 	}
 	roles, err := findRoles(sheet, opts)
 	if err != nil {
-		return nil, append(diag.Messages(err), r.Warnings...) // the wrong header or worksheet may be the cause
+		return nil, append(diag.Messages(err), read...) // the wrong header or worksheet may be the cause
 	}
 	if sheet.Rows() == 0 {
 		return nil, diag.At(file, "there are no rows below the header")
@@ -70,14 +77,14 @@ func Read(ctx context.Context, r *table.Reader, opts Options) (*task.Task, error
 		t.Features.Rows = len(labelled)
 	}
 	warnings = append(warnings, misspelt(t.Target, func(row int) diag.Place { return sheet.Place(int(labelled[row])) })...)
-	roles.assign(t, sheet.Names, typed)
+	roles.assign(t, sheet.Names, typed, opts.Related)
 	if t.Groups != nil && distinct(t.Groups) < 2 {
 		return nil, diag.At(file, "%q has only one value, so it cannot split the rows", t.Groups.Name)
 	}
-	if len(t.Features.Columns) == 0 {
+	if len(t.Features.Columns) == 0 && !opts.Related {
 		return nil, diag.At(file, "no column is left to predict %q from; --type COLUMN=TYPE keeps one that looks like an identifier or is empty", t.Target.Name)
 	}
-	return &task.Task{Table: t, ExamplesFile: sheet.File, Warnings: slices.Concat(r.Warnings, warnings)}, nil
+	return &task.Task{Table: t, ExamplesFile: sheet.File, Warnings: slices.Concat(read, warnings)}, nil
 }
 
 // roles are Options by the index of each column.
@@ -116,7 +123,7 @@ func findRoles(sheet *table.Sheet, opts Options) (roles, error) {
 }
 
 // assign makes each column a feature, or sets it aside.
-func (r roles) assign(t *task.Table, names []string, typed *table.Table) {
+func (r roles) assign(t *task.Table, names []string, typed *table.Table, related bool) {
 	var counters []*table.Column
 	next := typed.Columns
 	for i, name := range names {
@@ -133,7 +140,7 @@ func (r roles) assign(t *task.Table, names []string, typed *table.Table) {
 		case i == r.splitBy:
 			t.Groups, reason = c, "splits the rows"
 		case r.Kinds[i] == "":
-			reason = whyUseless(c)
+			reason = WhyUseless(c)
 		}
 		if reason == "" {
 			t.Features.Columns = append(t.Features.Columns, c)
@@ -145,7 +152,7 @@ func (r roles) assign(t *task.Table, names []string, typed *table.Table) {
 		t.Aside = append(t.Aside, task.Aside{Name: name, Reason: reason})
 	}
 	// With nothing else to go by, 1, 2, 3 and so on must be a measurement.
-	if len(t.Features.Columns) == 0 {
+	if len(t.Features.Columns) == 0 && !related {
 		t.Features.Columns = counters
 		t.Aside = slices.DeleteFunc(t.Aside, func(a task.Aside) bool { return a.Reason == counts })
 	}
