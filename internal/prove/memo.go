@@ -73,6 +73,17 @@ type Caller struct {
 	Work    int64
 	Machine *Machine
 	memo    *Memo
+	// recent spares short calls the shared tables. It is made once there have been enough to repay it.
+	recent *[1 << recentBits]recentCall
+	calls  int
+}
+
+const recentBits = 12
+
+type recentCall struct {
+	goal    [4]Value
+	arity   int
+	answers *Answers
 }
 
 // Caller returns a new Caller, with a Machine of its own.
@@ -91,6 +102,25 @@ func (c *Caller) Errors() []diag.Message { return c.Machine.Errors() }
 // Call returns the answers of name(args), where Unbound marks a free argument. They must not be changed.
 func (c *Caller) Call(name Value, args []Value) *Answers {
 	c.Work += 2
+	var goal [4]Value
+	if c.calls++; c.calls < 1<<recentBits || len(args) >= len(goal) {
+		return c.lookUp(name, args)
+	} else if c.recent == nil {
+		c.recent = new([1 << recentBits]recentCall)
+	}
+	goal[0] = name
+	hash := uint64(name)
+	for i, v := range args {
+		goal[i+1], hash = v, hash<<21+hash>>43+uint64(v)
+	}
+	known := &c.recent[hash*0x9e3779b97f4a7c15>>(64-recentBits)]
+	if known.goal != goal || known.arity != len(args) {
+		*known = recentCall{goal, len(args), c.lookUp(name, args)}
+	}
+	return known.answers
+}
+
+func (c *Caller) lookUp(name Value, args []Value) *Answers {
 	slot := c.memo.slot(c.memo.db.Compound(name, args...))
 	if known := slot.Load(); known != nil {
 		return known

@@ -176,7 +176,8 @@ func (l *learner) done() bool {
 	case l.best.perfect() && !l.wantsWider():
 		return used > 250*millisecond+4*l.improvedAt
 	case l.noisy():
-		return used > 250*millisecond+2*l.improvedAt
+		// With few examples, a longer search mostly fits their noise.
+		return used > int64(min(80+(len(l.Pos)+len(l.Neg))/2, 600))*millisecond+2*l.improvedAt
 	}
 	return l.compression() < 0.5 && used > 1000*millisecond+4*l.improvedAt
 }

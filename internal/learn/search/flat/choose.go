@@ -116,6 +116,11 @@ func (s *Search) found(rules []*rule) Found {
 		neg[:len(r.neg)].Or(neg, r.neg)
 	}
 	f.Missed, f.FalsePositives = len(s.Pos)-pos.Count(), neg.Count()
+	for i := 0; s.copies != nil && i < len(s.Pos); i++ {
+		if !pos.Has(i) {
+			f.Missed += s.copies[s.Pos[i]] - 1
+		}
+	}
 	return f
 }
 

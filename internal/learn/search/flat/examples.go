@@ -3,6 +3,7 @@ package flat
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/learn/space"
@@ -32,6 +33,16 @@ func newExamples(sp *space.Space, atoms []prove.Value, rng *rand.Rand) *examples
 		e.args = append(e.args, args...)
 	}
 	return e
+}
+
+// distinct returns atoms without repeats.
+func distinct(db *prove.DB, atoms []prove.Value) []prove.Value {
+	seen := bitset.New(db.Len())
+	return slices.DeleteFunc(slices.Clone(atoms), func(atom prove.Value) bool {
+		repeat := seen.Has(int(atom))
+		seen.Add(int(atom))
+		return repeat
+	})
 }
 
 // complete reports whether the sample has every example.

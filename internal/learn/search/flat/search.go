@@ -12,7 +12,6 @@
 package flat
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -67,7 +66,8 @@ type Search struct {
 	Problem
 	*lattice
 	state   State
-	doubted bool // some rule did worse in Prolog than its parts promised
+	copies  map[prove.Value]int // how often each positive is listed, if Pos leaves out repeats
+	doubted bool                // some rule did worse in Prolog than its parts promised
 
 	pool  []*rule
 	tried map[uint64]bool // the keys of the proposals checked
@@ -101,7 +101,17 @@ const (
 // New returns a search that has not started.
 func New(p Problem) *Search {
 	if p.FalsePositive == 0 {
-		return newSearch(p, firstPositives, firstNegatives)
+		// An exact fit covers all that can be covered, however often each is listed.
+		listed := p.Pos
+		p.Pos, p.Neg = distinct(p.Space.DB, p.Pos), distinct(p.Space.DB, p.Neg)
+		s := newSearch(p, firstPositives, firstNegatives)
+		if len(p.Pos) < len(listed) {
+			s.copies = map[prove.Value]int{}
+			for _, atom := range listed {
+				s.copies[atom]++
+			}
+		}
+		return s
 	}
 	return newSearch(p, firstNoisy, firstNoisy)
 }
@@ -206,7 +216,12 @@ func (s *Search) step() {
 	case improved || s.stopped():
 	case len(awake) > 0 && s.wantsDive():
 		s.dives++
-		s.dive(s.goal, s.focus(), 2+s.dives, func() bool { s.settle(); return s.budget.Spent() || s.full() })
+		halt := func() bool { s.settle(); return s.budget.Spent() || s.full() }
+		if s.dives%2 == 0 && s.missesMany() {
+			s.sweep(s.goal, s.goal.dear, 16*s.dives, halt)
+		} else {
+			s.dive(s.goal, s.focus(), 2+s.dives, halt)
+		}
 		s.settle()
 		s.diving += s.work - start
 	case len(awake) > 0:
@@ -223,11 +238,17 @@ func (s *Search) step() {
 	}
 }
 
+// missesMany reports whether so many sampled positives are uncovered that no few rules are likely to cover them.
+func (s *Search) missesMany() bool { return s.exact() && s.goal.dear.Count() > 128 }
+
 // minRound is work too small to be worth balancing.
 const minRound = 200_000
 
 // wantsDive reports whether dives have had less than their share of the work, which shrinks while they find nothing.
 func (s *Search) wantsDive() bool {
+	if s.missesMany() {
+		return s.growing > minRound && s.diving < min(s.growing, s.growing/8+s.improvedAt)
+	}
 	if s.bestCost >= cover.Forbidden || !s.exact() {
 		return s.growing > minRound && s.diving < min(s.growing/2, s.growing/8+s.improvedAt)
 	}
@@ -278,10 +299,6 @@ func (s *Search) pick(awake []*part, g *goal) []*part {
 	if len(awake) <= n {
 		return awake
 	}
-	type ranked struct {
-		*part
-		rank float64
-	}
 	// Batches lean in turn towards parts that cover much, and towards those that are nearly rules.
 	s.batches++
 	perPrice, perNegatives, unfinished := 1.0, 0.5, 0.0
@@ -296,9 +313,9 @@ func (s *Search) pick(awake []*part, g *goal) []*part {
 		if s.missing(p) != 0 {
 			rank += unfinished
 		}
-		order[i] = ranked{p, rank}
+		order[i] = ranked{p, -rank}
 	}
-	slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortStableFunc(order, byScore)
 	w.Work += int64(len(order) * (10 + len(g.dear)/4))
 	for i := range n {
 		awake[i] = order[i].part
