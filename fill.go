@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fill"
@@ -72,14 +75,37 @@ func Fill(ctx context.Context, path string, load LoadOptions, opts Options) (*Fi
 		partial.Cells = append(partial.Cells, cell)
 	}
 	r, err := fill.Learn(ctx, partial, opts.withDefaults().Threads)
-	if err != nil {
+	hint := ""
+	if load.Target == "" {
+		hint = otherTarget(partial)
+	}
+	switch {
+	case errors.Is(err, ErrNoProgram) && hint != "":
+		return nil, fmt.Errorf("%w: %w", ErrNoProgram, append(diag.Messages(err), Message{Text: hint}))
+	case err != nil:
 		return nil, err
+	case hint != "":
+		warnings = append(warnings, Message{Text: hint})
 	}
 	return &Filling{
 		Model: &Model{model: filler{fill.Open(r.Program.Prolog())}, inputs: []string{path}}, Words: r.Program.String(),
 		Target: partial.Target, Cells: r.Cells, Given: r.Given, Filled: r.Filled, Unhandled: r.Unhandled, Doubts: r.Doubts,
 		Warnings: append(warnings, r.Warnings...), sheet: sheet, column: target,
 	}, nil
+}
+
+// otherTarget suggests the column to fill if the default has no blank cell and another has.
+func otherTarget(s fill.Sheet) string {
+	isBlank := func(cell string) bool { return strings.TrimSpace(cell) == "" }
+	if slices.ContainsFunc(s.Cells, isBlank) {
+		return ""
+	}
+	for i, name := range slices.Backward(s.Columns) {
+		if slices.ContainsFunc(s.Rows, func(row []string) bool { return isBlank(row[i]) }) {
+			return fmt.Sprintf("the last column, %q, has no blank cell; to fill %q, give --target %q", s.Target, name, name)
+		}
+	}
+	return ""
 }
 
 func findColumns(sheet *table.Sheet, names []string) ([]int, error) {

@@ -25,6 +25,9 @@ const (
 	bareClock  order = "hhmm"
 )
 
+// orders lists them all, the likeliest first.
+var orders = [...]order{dayFirst, monthFirst, yearFirst, monthOnly, clock, monthYear, serial, unix, bareClock}
+
 // dateFormat reads a date, a month or a time of day, and writes it anew.
 type dateFormat struct {
 	order  order
@@ -245,7 +248,7 @@ func readClock(text string) (time.Time, bool) {
 
 // dateSteps proposes the formats under which text gives some part of output, which is in lower case.
 func dateSteps(text, output string, propose func(step, float64)) {
-	for i, o := range []order{dayFirst, monthFirst, yearFirst, monthOnly, clock, monthYear, serial, unix, bareClock} {
+	for i, o := range orders {
 		t, ok := o.read(text)
 		if !ok {
 			continue

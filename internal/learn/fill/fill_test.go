@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // A sheet is written a row to a line, with | between cells. The last cell is the
@@ -52,6 +53,25 @@ var sheets = map[string]string{
 	"flag":           "ada@example.org|=valid\nalan.example.org|=invalid\ng@x.io|valid\nnobody|invalid",
 	"middle name":    "Ada|King|Lovelace|=Ada K. Lovelace\nAlan||Turing|=Alan Turing\nGrace||Hopper|Grace Hopper\nJon|Louis|Bentley|Jon L. Bentley",
 	"two forms":      "Lovelace, Ada|=Ada Lovelace\nTuring, Alan|=Alan Turing\nGrace Hopper|=Grace Hopper\nPike, Rob|Rob Pike\nKen Thompson|Ken Thompson",
+	"digits swapped": "AB-1234-X|=1234\nCD-77-Y|=77\nEF-905-Z|=950\nGH-12-Q|12\nIJ-345-K|345",
+	"accents":        "José|Álvarez|=jose.alvarez@x.org\nZoë|Großmann|zoe.grossmann@x.org\nAnn|Lee|ann.lee@x.org",
+	"accents kept":   "José Lovelace|=Lovelace\nZoë Müller|Müller",
+	"words swapped":  "12 High St|=12 High Street\n4 Station St|4 Station Street\n9 Oak Rd|=9 Oak Road\n77 Long Hill Rd|77 Long Hill Road",
+	"ampersand":      "Smith & Sons|=Smith and Sons\nA & B & C|A and B and C\nSolo|Solo",
+	"greeting":       "Smith|F|=Dear Ms Smith\nJones|M|=Dear Mr Jones\nLee|F|Dear Ms Lee\nKim|M|Dear Mr Kim",
+	"third form":     "Ada Lovelace|=Lovelace A\nAlan Turing|=Turing A\nJon Louis Bentley|=Bentley JL\nRob Pike|Pike R\nTony Rex Hoare|Hoare TR",
+	"month and year": "Mar-24|=2024-03-01\nDec-21|2021-12-01\nMay-01|2001-05-01",
+	"day number":     "45366|=2024-03-15\n45000|2023-03-15\n36526|2000-01-01",
+	"unix time":      "1710513000|=2024-03-15 14:30\n946684800|2000-01-01 00:00",
+	"bare time":      "930|=09:30\n1415|14:15\n2359|23:59",
+	"fiscal year":    "2024-03-15|=FY24\n2019-01-01|FY19",
+	"accountant":     "(1,234.50)|=-1234.50\n200.00|200.00\n(5.25)|-5.25",
+	"cents kept":     "Total: $1,234.56|=1234.56\nTotal: $7.00|7.00\nTotal: $12,000.10|12000.10",
+	"hundreds":       "1254|=1300\n870|900\n5549|5500\n49|0",
+	"place":          "1|=1st\n2|2nd\n11|11th\n103|103rd\n112|112th",
+	"camel case":     "first name|=firstName\ndate of birth|=dateOfBirth\nid|id\nmax retry count|maxRetryCount",
+	"words reversed": "one two three|=three two one\nab cd|=cd ab\nw xy z uv|uv z xy w",
+	"caps lock":      "aDA lOVELACE-kING|=Ada Lovelace-King\nrOB mCaDAM|=Rob McAdam\njO o'HARA|Jo O'hara",
 	"one typo":       "Ada Lovelace|=Lovelace\nAlan Turing|=Turnig\nGrace Hopper|=Hopper\nRob Pike|=Pike\nKen Thompson|Thompson",
 }
 
@@ -112,6 +132,37 @@ func TestAnOddCellIsNamed(t *testing.T) {
 	}
 }
 
+func TestAConstantWithDigitsIsFlagged(t *testing.T) {
+	result, err := learnText(t, "2024-03-15|=2024-W11\n2023-06-01|")
+	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Text, `W11" is written into every row`) {
+		t.Errorf("got %v, %v", result, err)
+	}
+}
+
+// FuzzLearn checks that a typed cell is never changed, and that each blank one is filled or reported.
+func FuzzLearn(f *testing.F) {
+	for _, name := range []string{"list", "accents", "money", "words swapped", "timestamp", "one typo"} {
+		f.Add(sheets[name])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		lines := strings.Split(text, "\n")
+		width := strings.Count(lines[0], "|")
+		if width > 3 || len(text) > 200 || !utf8.ValidString(text) || slices.ContainsFunc(lines, func(l string) bool { return strings.Count(l, "|") != width }) {
+			return
+		}
+		sheet, _ := parseSheet(text)
+		result, err := Learn(t.Context(), sheet, 1)
+		if err != nil {
+			return
+		}
+		for i, cell := range sheet.Cells {
+			if !isBlank(cell) && result.Cells[i] != cell || isBlank(result.Cells[i]) && !allBlank(sheet.Rows[i]) && !slices.Contains(result.Unhandled, i+1) {
+				t.Errorf("row %d went from %q to %q, by\n%s", i+1, cell, result.Cells[i], result.Program)
+			}
+		}
+	})
+}
+
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct {
 		text, message string
@@ -123,6 +174,8 @@ func TestRefusals(t *testing.T) {
 		{"a|=" + strings.Repeat("x", maxCell+1), "row 1", false},
 		{"Paris|=France\nRome|", "nothing in row 1", true},
 		{"10|=20\n7|=14\n50|", "rows 1 and 2", true},
+		{"3|4|=7\n10|25|=35\n1|2|", "rows 1 and 2", true},
+		{"135|=2:15\n61|=1:01\n600|", "rows 1 and 2", true},
 		{"Ada Lovelace|=1815\nAlan Turing|=1912\nRob Pike|", "rows 1 and 2", true},
 	} {
 		_, err := learnText(t, c.text)

@@ -8,6 +8,9 @@ import (
 // This file tells a program that follows a rule from one that only spells out its
 // example. Some program gives any one cell, so that alone is no evidence.
 
+// fewParts is the most words or numbers by whose count a person would tell rows apart.
+const fewParts = 4
+
 // texts returns what each piece of c gives for a row.
 func (c concat) texts(row []string) []string {
 	texts := make([]string, len(c))
@@ -52,16 +55,31 @@ func (c cluster) computes() bool {
 }
 
 // hasSlip reports whether some cluster is likelier a mistyped cell than a case of
-// its own: a patchwork, or a constant where the others' program works and nothing plain marks the row out.
+// its own: a patchwork, or one in a row that the others' program handles and that nothing plain marks out.
 func (l *learner) hasSlip(clusters []cluster) bool {
 	main := clusters[0]
 	return slices.ContainsFunc(clusters, func(c cluster) bool {
-		if len(c.examples) > 1 || !c.programs[0].body.constant() || len(main.examples) == 1 || !main.copies() {
+		if c.spelledOut() || len(c.examples) > 1 || len(main.examples) == 1 || main.programs[0].body.constant() {
 			return c.spelledOut()
 		}
+		usual, handled := main.programs[0].body.run(c.examples[0].row)
+		if !handled {
+			return false
+		}
 		t, _ := l.separate(c, []cluster{main})
-		return main.programs[0].body.handles(c.examples[0].row) &&
-			(t.kind == counts || t.kind != equals && isScrap(t.pattern.text))
+		word := t.pattern.text
+		switch {
+		case t.kind == counts:
+			return c.programs[0].body.constant() || t.n > fewParts && t.pattern.token != nil && t.pattern.token.rest != 0
+		case t.kind == equals || firstClass(word)&alnum == 0:
+			return false
+		}
+		if c.programs[0].body.constant() || isScrap(word) {
+			return c.programs[0].body.constant() && isScrap(word)
+		}
+		// A word in the copied text marks a row out only if the two programs treat it differently.
+		copied := slices.ContainsFunc(main.programs[0].body, func(p piece) bool { return p.text == "" && p.column == t.column })
+		return copied && strings.Count(usual, word) == strings.Count(c.examples[0].output, word)
 	})
 }
 

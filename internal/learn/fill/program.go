@@ -54,6 +54,8 @@ const (
 	opTitle
 	opHeadline
 	opCapitalise
+	opUncapitalise
+	opSwapCase
 	opReverse
 	opPlain
 	opReplace
@@ -231,6 +233,16 @@ func (s *step) rewrite(text string, found []span) string {
 	case opCapitalise:
 		r, size := utf8.DecodeRuneInString(text)
 		return string(unicode.ToUpper(r)) + text[size:]
+	case opUncapitalise:
+		r, size := utf8.DecodeRuneInString(text)
+		return string(unicode.ToLower(r)) + text[size:]
+	case opSwapCase:
+		return strings.Map(func(r rune) rune {
+			if classOf(r) == upper {
+				return unicode.ToLower(r)
+			}
+			return unicode.ToUpper(r)
+		}, text)
 	case opReverse:
 		runes := []rune(text)
 		slices.Reverse(runes)

@@ -1,17 +1,13 @@
 package fill
 
 import (
-	"context"
 	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
-	"github.com/educe-ilp/educe/internal/parallel"
-	"github.com/educe-ilp/educe/internal/prove"
 )
 
 //go:embed text.pl
@@ -79,13 +75,18 @@ func (p *Program) Prolog() logic.Program {
 		}
 	}
 	var args, columns []logic.Term
+	numbered := map[logic.Var]logic.Term{}
 	for i, cell := range cells {
 		if read[cell] {
-			args, columns = append(args, cell), append(columns, logic.Atom(p.columns[i]))
+			numbered[variable(cell)] = cells[len(args)]
+			args, columns = append(args, cells[len(args)]), append(columns, logic.Atom(p.columns[i]))
 		}
 	}
 	var clauses []logic.Clause
 	for _, body := range bodies {
+		for i, goal := range body {
+			body[i] = logic.Substitute(goal, numbered)
+		}
 		clauses = append(clauses, logic.Clause{Head: logic.New(name, append(slices.Clip(args), result)...), Body: body})
 	}
 	clauses = append(clauses, w.loops...)
@@ -94,6 +95,19 @@ func (p *Program) Prolog() logic.Program {
 }
 
 const result logic.Var = "Value"
+
+var stepNames = [...]logic.Atom{
+	opMatch: "nth_match", opField: "nth_field", opInside: "inside_match", opBefore: "before_match", opAfter: "after_match",
+	opFrom: "from_match", opThrough: "through_match", opFirst: "first_chars", opLast: "last_chars",
+	opDropFirst: "without_first", opDropLast: "without_last", opTrim: "trimmed", opUpper: "upper_case", opLower: "lower_case",
+	opTitle: "capital_words", opHeadline: "title_case", opCapitalise: "capital_first", opReverse: "backwards",
+	opUncapitalise: "small_first", opSwapCase: "case_swapped", opPlain: "without_accents", opSwap: "words_swapped", opOrdinal: "as_ordinal",
+	opReplace: "replaced", opEachMatch: "all_matches", opEachField: "all_fields", opDate: "date_format", opNumber: "number_format",
+}
+
+var testNames = [...]logic.Atom{
+	blank: "filled", equals: "==", contains: "has_match", starts: "starts_with_match", ends: "ends_with_match", counts: "match_count",
+}
 
 // writer turns pieces into goals, and keeps the clauses of their loops.
 type writer struct{ loops []logic.Clause }
@@ -128,14 +142,7 @@ func (w *writer) goals(c concat, cells []logic.Term) []logic.Term {
 }
 
 func (w *writer) stepGoals(s step, in, out logic.Term, cells []logic.Term, fresh func() logic.Term) []logic.Term {
-	pred := [...]logic.Atom{
-		opMatch: "nth_match", opField: "nth_field", opInside: "inside_match", opBefore: "before_match", opAfter: "after_match",
-		opFrom: "from_match", opThrough: "through_match", opFirst: "first_chars", opLast: "last_chars",
-		opDropFirst: "without_first", opDropLast: "without_last", opTrim: "trimmed", opUpper: "upper_case", opLower: "lower_case",
-		opTitle: "capital_words", opHeadline: "title_case", opCapitalise: "capital_first", opReverse: "backwards",
-		opPlain: "without_accents", opSwap: "words_swapped", opOrdinal: "as_ordinal",
-		opReplace: "replaced", opEachMatch: "all_matches", opEachField: "all_fields", opDate: "date_format", opNumber: "number_format",
-	}[s.op]
+	pred := stepNames[s.op]
 	var goals []logic.Term
 	args := []logic.Term{in}
 	if s.searches() {
@@ -209,87 +216,20 @@ func (f *numberFormat) term() logic.Term {
 }
 
 func (t test) goal(cells []logic.Term) logic.Term {
-	var goal logic.Term
-	switch cell := cells[t.column]; t.kind {
+	args := []logic.Term{cells[t.column]}
+	switch t.kind {
 	case blank:
-		goal, t.negated = logic.New("filled", cell), !t.negated
+		t.negated = !t.negated
 	case equals:
-		goal = logic.New("==", cell, logic.Atom(t.pattern.text))
+		args = append(args, logic.Atom(t.pattern.text))
 	case counts:
-		goal = logic.New("match_count", cell, t.pattern.term(), logic.Int(t.n))
+		args = append(args, t.pattern.term(), logic.Int(t.n))
 	default:
-		goal = logic.New([...]logic.Atom{contains: "has_match", starts: "starts_with_match", ends: "ends_with_match"}[t.kind], cell, t.pattern.term())
+		args = append(args, t.pattern.term())
 	}
+	goal := logic.New(testNames[t.kind], args...)
 	if t.negated {
 		return logic.New(`\+`, goal)
 	}
 	return goal
-}
-
-// Saved is a program read from a rule file. The prover runs it, so a person's edits count.
-type Saved struct {
-	logic.Program
-	Target  string
-	Columns []string // those that it reads, in the order of its arguments
-}
-
-// Open returns p as a Saved, or nil if it is some other kind of program.
-func Open(p logic.Program) *Saved {
-	for _, note := range p.Notes {
-		if args, ok := logic.Match(note, name, 2); ok {
-			s := &Saved{Program: p, Target: logic.Style{}.Format(args[0])}
-			columns, _ := logic.Items(args[1])
-			for _, column := range columns {
-				s.Columns = append(s.Columns, logic.Style{}.Format(column))
-			}
-			return s
-		}
-	}
-	return nil
-}
-
-// Answer is what a saved program gives for a row: a value, and the number of the
-// clause that gave it, from 1. Both are zero where the program cannot handle the row.
-type Answer struct {
-	Value  string
-	Clause int
-}
-
-// Run returns the answer for each row of cells, and any errors that the program's clauses raised.
-func (s *Saved) Run(ctx context.Context, rows [][]string, threads int, maxSteps int64) ([]Answer, []diag.Message) {
-	const numberedName = "fill, numbered"
-	numbered := s.Program
-	numbered.Clauses = slices.Clone(s.Clauses)
-	for _, c := range s.Clauses {
-		if c.Pred() == (logic.Pred{Name: name, Arity: len(s.Columns) + 1}) {
-			number := logic.Int(len(numbered.Clauses) - len(s.Clauses) + 1)
-			c.Head = logic.New(numberedName, append(slices.Clip(logic.Args(c.Head)), number)...)
-			numbered.Clauses = append(numbered.Clauses, c)
-		}
-	}
-	db := prove.NewDB().With(numbered)
-	machines := make([]*prove.Machine, threads)
-	for i := range machines {
-		machines[i] = prove.NewMachine(db, maxSteps)
-		machines[i].SetContext(ctx)
-	}
-	answers, pred := make([]Answer, len(rows)), db.Atom(numberedName)
-	parallel.For(threads, len(rows), func(worker, i int) {
-		n := len(rows[i])
-		args := make([]prove.Value, n+2)
-		for j, cell := range rows[i] {
-			args[j] = db.Atom(cell)
-		}
-		machines[worker].Answers(pred, args, func(args []prove.Value) bool {
-			answers[i] = Answer{logic.Style{}.Format(db.Term(args[n])), int(db.IntOf(args[n+1]))}
-			return false
-		})
-	})
-	var problems []diag.Message
-	for _, m := range machines {
-		for _, problem := range m.Errors() {
-			problems = addNew(problems, problem)
-		}
-	}
-	return answers, problems
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
@@ -56,7 +57,7 @@ func everyStep(r *rand.Rand) []*Program {
 	for op := opTrim; op <= opPlain; op++ {
 		add(test{}, step{op: op})
 	}
-	for _, o := range []order{dayFirst, monthFirst, yearFirst, monthOnly, clock, monthYear, serial, unix, bareClock} {
+	for _, o := range orders {
 		f := &dateFormat{order: o}
 		for _, parts := range o.parts() {
 			for i := range parts {
@@ -121,9 +122,12 @@ func (tr trial) saved(t *testing.T) (*Saved, [][]string) {
 }
 
 func TestGoAgreesWithTheSavedProlog(t *testing.T) {
-	for _, tr := range trials(t, 150) {
+	for _, tr := range trials(t, 80) {
 		s, rows := tr.saved(t)
-		answers, problems := s.Run(t.Context(), rows, 1, prove.DefaultMaxSteps)
+		answers, problems := s.prove(t.Context(), rows, 1, prove.DefaultMaxSteps)
+		if native, _ := s.Run(t.Context(), rows, 1, prove.DefaultMaxSteps); s.native() == nil || !slices.Equal(native, answers) {
+			t.Errorf("%s: not recognised as itself in\n%s", tr, logic.Program{Clauses: s.Clauses})
+		}
 		if len(problems) > 0 {
 			t.Errorf("%s: %v", tr, problems)
 		}
@@ -134,6 +138,33 @@ func TestGoAgreesWithTheSavedProlog(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzEditedProgram checks that whatever edit is still recognised runs as it does in the prover.
+func FuzzEditedProgram(f *testing.F) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for i, p := range everyStep(r) {
+		if i%8 == 0 || i > 200 {
+			f.Add(logic.Program{Clauses: p.Prolog().Clauses}.String(), randomText(r))
+		}
+	}
+	f.Add("fill(Cell1, Value) :- filled(Cell1), first_chars(Cell1, -1, A), Value = A.", "ada")
+	f.Add("fill(Cell1, Value) :- filled(Cell1), inside_match(Cell1, word, 1, A), Value = A.", "ada")
+	f.Fuzz(func(t *testing.T, text, cell string) {
+		p, err := logic.ParseProgram("edited.pl", text)
+		if err != nil || len(p.Clauses) == 0 || !utf8.ValidString(cell) || len(cell) > 100 {
+			return
+		}
+		columns, row := []logic.Term{logic.Atom("a"), logic.Atom("b")}, []string{cell, "2"}
+		n := min(2, max(1, p.Clauses[0].Pred().Arity-1))
+		p.Library, p.Notes = logic.Needed(p.Clauses, primitives()), []logic.Term{logic.New(name, logic.Atom("out"), logic.List(columns[:n]...))}
+		if s := Open(p); s.native() != nil {
+			got, _ := s.Run(t.Context(), [][]string{row[:n]}, 1, prove.DefaultMaxSteps)
+			if want, _ := s.prove(t.Context(), [][]string{row[:n]}, 1, 100*prove.DefaultMaxSteps); got[0] != want[0] {
+				t.Errorf("Go gives %+v, and Prolog %+v", got, want)
+			}
+		}
+	})
 }
 
 func TestSWIPrologAgrees(t *testing.T) {

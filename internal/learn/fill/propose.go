@@ -18,10 +18,12 @@ const (
 	swapShare       = 0.7 // of a constant's size, for a word that replaces another
 	splitStartCost  = 0.5 // a cut that starts inside a word or number
 	splitEndCost    = 0.1
+	splitPhraseCost = 2.0 // more, if it has taken in a space
 	splitDigitsCost = 1.0
 	edgeSpaceCost   = 1.5 // spaces between pieces are constants
 	caseCost        = 1.0
-	idleCaseCost    = 0.5 // more, where the change of case alters no example
+	rareCaseCost    = 1.5 // more, for a small first letter or swapped case
+	initialCost     = 0.9 // making a capital of an initial that is one in every example
 
 	constantMarkCost   = 0.7 // for each character
 	constantLetterCost = 2.0
@@ -218,7 +220,10 @@ func (s *search) proposeLoops(c *chain, p pattern, propose func(step, float64)) 
 	for i, body := range loopBodies() {
 		loop.body = body
 		first, _ := body.run(items[:1])
-		cost := rewriteCost + p.cost() + float64(len(body[0].steps)) + 0.1*float64(i)
+		cost := rewriteCost + p.cost() + float64(len(body[0].steps)+len(body)-1) + 0.1*float64(i)
+		if i > 0 && p.block > 2 {
+			cost += 0.4 * float64(p.block-2) // long blocks are mostly for regrouping
+		}
 		// The digits alone are worth having even where only parts of them are wanted.
 		if i == 0 && p.token == &tokens[digitsToken] || first != "" && strings.Contains(s.folded[0], strings.ToLower(first)) {
 			loop.text = ""
@@ -259,5 +264,8 @@ func loopBodies() []concat {
 		{{steps: []step{{op: opMatch, pattern: word, n: 1}}}},
 		{{steps: []step{{op: opTitle}}}},
 		{{steps: []step{{op: opDropFirst, n: 1}, {op: opDropLast, n: 1}}}},
+		{{steps: []step{{op: opDropFirst, n: 1}}}},
+		{{steps: []step{{op: opReverse}}}},
+		{{}, {}},
 	}
 }

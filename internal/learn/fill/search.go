@@ -224,7 +224,7 @@ func (s *search) apply(c *chain, st *step, r int) value {
 		return value{v.base, span{v.lo + cut.lo, v.lo + cut.hi}}
 	}
 	rewritten := st.rewrite(text, found)
-	if opUpper <= st.op && st.op <= opCapitalise {
+	if opUpper <= st.op && st.op <= opSwapCase {
 		return value{v.base[:v.lo] + rewritten + v.base[v.hi:], span{v.lo, v.lo + len(rewritten)}}
 	}
 	return whole(rewritten)
@@ -303,6 +303,9 @@ func cutCost(old, v value) (cost float64) {
 		cost += splitStartCost
 	}
 	if v.hi != old.hi && splits(lastClass(text), firstClass(v.base[v.hi:])) == 2 {
+		if strings.Contains(text, " ") {
+			cost += splitPhraseCost
+		}
 		if cost += splitEndCost; lastClass(text) == digit {
 			cost += splitDigitsCost
 		}
@@ -319,7 +322,7 @@ func cutCost(old, v value) (cost float64) {
 // offer records the chain as a piece, in each letter case in which it stands in the outputs.
 func (s *search) offer(c *chain, values []value) {
 	texts := make([]string, len(s.outputs))
-	for i, recase := range [...]step{{}, {op: opUpper}, {op: opLower}, {op: opHeadline}, {op: opTitle}, {op: opCapitalise}} {
+	for i, recase := range [...]step{{}, {op: opUpper}, {op: opLower}, {op: opHeadline}, {op: opTitle}, {op: opCapitalise}, {op: opUncapitalise}, {op: opSwapCase}} {
 		fits, changed := true, false
 		for r := 0; r < len(texts) && fits; r++ {
 			if texts[r] = values[r].text(); i > 0 {
@@ -333,7 +336,9 @@ func (s *search) offer(c *chain, values []value) {
 		case fits && (changed || recase.op == opUpper && isInitial(texts[0])):
 			cost := caseCost + 0.05*float64(i)
 			if !changed {
-				cost += idleCaseCost
+				cost = initialCost
+			} else if recase.op > opCapitalise {
+				cost += rareCaseCost
 			}
 			s.record(&chain{parent: c, column: c.column, step: recase, size: c.size + cost}, texts)
 		}

@@ -78,6 +78,9 @@ digits_value(Digits, N) :- atom_codes(Digits, Codes), number_codes(N, Codes).
 upper_case(Text, Out) :- upcase_atom(Text, Out).
 lower_case(Text, Out) :- downcase_atom(Text, Out).
 capital_first(Text, Out) :- atom_chars(Text, [C|Cs]), upcase_atom(C, Capital), atom_chars(Out, [Capital|Cs]).
+small_first(Text, Out) :- atom_chars(Text, [C|Cs]), downcase_atom(C, Small), atom_chars(Out, [Small|Cs]).
+case_swapped(Text, Out) :- atom_chars(Text, Chars),
+    findall(D, ( member(C, Chars), ( char_kind(C, upper) -> downcase_atom(C, D) ; upcase_atom(C, D) ) ), Ds), atomic_list_concat(Ds, Out).
 capital_words(Text, Out) :- downcase_atom(Text, Small), atom_chars(Small, Chars), capital_starts(Chars, [], Changed), atom_chars(Out, Changed).
 capital_starts([], _, []).
 capital_starts([C|Cs], Passed, [D|Ds]) :- ( starts_word(Passed, Cs) -> upcase_atom(C, D) ; D = C ), capital_starts(Cs, [C|Passed], Ds).

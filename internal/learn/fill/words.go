@@ -82,7 +82,10 @@ func (s *step) words(of string, columns []string) string {
 	case opNumber:
 		return s.number.words(of)
 	}
-	return of + ", " + [...]string{"trimmed", "in capitals", "in small letters", "with every word capitalised", "in title case", "with a capital first letter", "backwards", "without accents"}[s.op-opTrim]
+	return of + ", " + [...]string{
+		"trimmed", "in capitals", "in small letters", "with every word capitalised", "in title case", "with a capital first letter",
+		"with a small first letter", "with capitals and small letters swapped", "backwards", "without accents",
+	}[s.op-opTrim]
 }
 
 func (s *step) place(noun string, columns []string) string {
