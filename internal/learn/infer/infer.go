@@ -15,6 +15,9 @@ import (
 type Survey struct {
 	// Task is a copy of the one given. Its background has the same answers, with small finite rules stored as facts.
 	task.Task
+	// Slow lists the predicates that were left out of the bias for the steps that they take.
+	Slow []logic.Pred
+
 	ctx      context.Context
 	maxSteps int64
 	columns  map[place]*column
@@ -52,6 +55,7 @@ func Complete(ctx context.Context, t *task.Task, strict bool, maxSteps int64) *S
 	if !strict && s.untyped() {
 		s.inferTypes()
 	}
+	s.dropSlow()
 	return s
 }
 

@@ -26,6 +26,19 @@ func (l *learner) diagnose() []diag.Message {
 	return nil
 }
 
+// leftOut names the predicates that were too slow to use.
+func (l *learner) leftOut() []diag.Message {
+	if len(l.Slow) == 0 {
+		return nil
+	}
+	var names []string
+	for _, p := range l.Slow {
+		names = append(names, p.String())
+	}
+	return []diag.Message{{Text: "leaving out " + strings.Join(names, ", ") +
+		", which take too many steps to run on every example; store the answers as facts, or raise --max-steps"}}
+}
+
 // puzzled reports whether the user will ask why the result is poor. Under Strict a partial program is an answer.
 func (l *learner) puzzled() bool {
 	return !l.opts.Budget.Stopped() && (l.best.from == nil || !l.opts.Strict && !l.fits() && l.compression() > 0.5)

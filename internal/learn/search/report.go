@@ -26,7 +26,7 @@ func (l *learner) assumptions(t *task.Task) (figures []fit.Figure) {
 		share := float64(l.best.wrong) / float64(len(l.Neg))
 		figures = append(figures, fit.Figure{Key: "unlisted_covered", Value: share, Text: fmt.Sprintf(
 			"With no negatives, the positives were taken as a random sample of what is true. The program covers %.1f%% of the atoms not listed.", 100*share)})
-	case inBits && len(t.Neg) > 0 && l.best.perfect() && l.proved() && !l.optimal():
+	case inBits && len(t.Neg) > 0 && l.best.perfect() && l.proved() && !l.optimal() && len(l.Slow) == 0:
 		figures = append(figures, fit.Figure{Key: "smallest_exact_fit", Value: true, Text: "No smaller program of this bias fits every example."})
 	}
 	return figures

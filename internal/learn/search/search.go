@@ -71,7 +71,7 @@ func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
 	if opts.Alternatives > 0 && result.Status != fit.None {
 		result.Figures = append(result.Figures, l.alternatives()...)
 	}
-	result.Warnings = slices.Concat(l.errors(), l.diagnose())
+	result.Warnings = slices.Concat(l.leftOut(), l.errors(), l.diagnose())
 	return result, nil
 }
 
@@ -149,7 +149,7 @@ func (l *learner) result() fit.Result {
 	switch {
 	case l.best.from == nil:
 		r.Status = fit.None
-	case l.optimal():
+	case l.optimal() && len(l.Slow) == 0:
 		r.Status, r.LowerBound = fit.Optimal, r.Cost
 	}
 	for _, a := range l.attempts {
@@ -168,6 +168,8 @@ func (l *learner) errors() (messages []diag.Message) {
 			messages = append(messages, a.calls.Errors()...)
 		}
 	}
+	// A comparison that the search added itself may meet a term that is no number, through a predicate with no types.
+	messages = slices.DeleteFunc(messages, func(m diag.Message) bool { return m.Place.File == "" && len(l.stages) > 1 && l.stages[1].opened })
 	slices.SortFunc(messages, func(a, b diag.Message) int { return cmp.Compare(a.Error(), b.Error()) })
 	return slices.CompactFunc(messages, func(a, b diag.Message) bool { return a.Place == b.Place })
 }
