@@ -14,6 +14,7 @@ const tileRows = 4
 var (
 	joinStrips   = [2][2]strip{{join4x1, join1x1}, {join4x2, join1x2}}
 	matMulStrips = [2][2]strip{{matMul4x1, matMul1x1}, {matMul4x2, matMul1x2}}
+	wideStrips   = [2]strip{wideMatMul4x2, wideMatMul1x2}
 )
 
 func join(c, a, b *Matrix[Lanes]) {
@@ -37,12 +38,15 @@ func join(c, a, b *Matrix[Lanes]) {
 func matMul(c, a, b Matrix[float32]) {
 	const size = 4
 	cols, whole := vectorPart(c.cols), c.rows&^(tileRows-1)
-	for j := 0; j < cols; j += 2 * Width {
+	for j, width := 0, 0; j < cols; j += 2 * width {
 		strips := &matMulStrips[min(1, (cols-j)/Width-1)]
+		if width = Width; cpu.X86.HasAVX512F && cols-j >= 4*Width {
+			strips, width = &wideStrips, 2*Width
+		}
 		for single, part := range [2]struct{ row, tiles int }{{0, whole / tileRows}, {whole, c.rows - whole}} {
 			if part.tiles > 0 {
 				strips[single](c.at(part.row, j), a.at(part.row, 0), b.at(0, j), part.tiles, a.cols,
-					size*c.rowStep, size*a.rowStep, size*a.colStep, size*b.rowStep, size*Width)
+					size*c.rowStep, size*a.rowStep, size*a.colStep, size*b.rowStep, size*width)
 			}
 		}
 	}

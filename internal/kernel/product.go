@@ -1,10 +1,10 @@
 // Package kernel holds the numeric inner loops: matrix products and a few
-// elementwise functions. Each has AVX2 assembly, chosen at run time, and a plain
-// Go twin. Neither fuses a multiplication with an addition, and both add in the
+// elementwise functions. Each has AVX2 assembly (the matrix product AVX-512 too), chosen at run
+// time, and a plain Go twin. None fuses a multiplication with an addition, and all add in the
 // same order, so their results are equal to the last bit.
 package kernel
 
-//go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg kernel
+//go:generate go run -C gen . -out ../avx_amd64.s -stubs ../avx_amd64.go -pkg kernel
 
 import (
 	"unsafe"

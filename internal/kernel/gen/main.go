@@ -1,4 +1,4 @@
-// Command gen writes the AVX2 kernels of package kernel. It is a module of its
+// Command gen writes the AVX2 and AVX-512 kernels of package kernel. It is a module of its
 // own, so that educe does not depend on avo.
 package main
 
@@ -10,14 +10,14 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const vectorBytes = 32
-
 func main() {
 	build.ConstraintExpr("!purego")
 	for _, shape := range [][2]int{{4, 2}, {4, 1}, {1, 2}, {1, 1}} {
-		product("join", shape[0], shape[1], build.VMOVUPS)
-		product("matMul", shape[0], shape[1], build.VBROADCASTSS)
+		product("join", shape[0], shape[1], build.YMM, build.VMOVUPS)
+		product("matMul", shape[0], shape[1], build.YMM, build.VBROADCASTSS)
 	}
+	product("wideMatMul", 4, 2, build.ZMM, build.VBROADCASTSS)
+	product("wideMatMul", 1, 2, build.ZMM, build.VBROADCASTSS)
 	mulAdd()
 	exp()
 	saturate()
@@ -37,10 +37,11 @@ func copyOf(r reg.Register) reg.Register {
 
 // product emits c += a·b for one strip of c, cols vectors wide, in tiles of
 // rows rows. loadA reads an element of a: a vector, or a number to broadcast.
-func product(name string, rows, cols int, loadA func(...operand.Op)) {
+func product(name string, rows, cols int, vector func() reg.VecVirtual, loadA func(...operand.Op)) {
 	build.TEXT(fmt.Sprintf("%s%dx%d", name, rows, cols), build.NOSPLIT,
 		"func(c, a, b *float32, tiles, depth, cRow, aRow, aCol, bRow, bCol int)")
 	build.Pragma("noescape")
+	vectorBytes := int(vector().Size())
 	c, a, tiles := param("c"), param("a"), param("tiles")
 	cRow, aRow, aCol, bRow, bCol := param("cRow"), param("aRow"), param("aCol"), param("bRow"), param("bCol")
 	aRow3 := build.GP64()
@@ -51,7 +52,7 @@ func product(name string, rows, cols int, loadA func(...operand.Op)) {
 	row := copyOf(c)
 	for i := range rows {
 		for j := range cols {
-			sums[i*cols+j] = build.YMM()
+			sums[i*cols+j] = vector()
 			build.VMOVUPS(at(row, j*vectorBytes), sums[i*cols+j])
 		}
 		build.ADDQ(cRow, row)
@@ -63,14 +64,16 @@ func product(name string, rows, cols int, loadA func(...operand.Op)) {
 	build.Label("step")
 	right := make([]reg.VecVirtual, cols)
 	for j := range right {
-		right[j] = build.YMM()
+		right[j] = vector()
 		build.VMOVUPS(bCells[j], right[j])
 	}
 	for i := range rows {
-		left := build.YMM()
+		left := vector()
 		loadA(aCells[i], left)
 		for j := range cols {
-			build.VADDPS(mul(left, right[j]), sums[i*cols+j], sums[i*cols+j])
+			term := vector()
+			build.VMULPS(right[j], left, term)
+			build.VADDPS(term, sums[i*cols+j], sums[i*cols+j])
 		}
 	}
 	build.ADDQ(aCol, pa)

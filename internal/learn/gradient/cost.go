@@ -7,8 +7,8 @@ import (
 	"github.com/educe-ilp/educe/internal/learn/fit"
 )
 
-// maxDraws is the number of possible worlds in which a program is tried on uncertain facts.
-const maxDraws = 16
+// On uncertain facts a program is tried in several possible worlds: fewer as the data grows.
+const minDraws, maxDraws = 4, 16
 
 // counts are weights of positive and negative labels.
 type counts struct{ pos, neg float32 }
@@ -62,16 +62,16 @@ type pricing struct {
 	blank, literal float64
 }
 
-// A literal costs literalBits, or less where labels are so few that a program
-// of affordableSize literals could not pay for itself by fitting them all.
+// A literal costs the bits that pick out a reading, and at least literalBits. It costs less where
+// labels are so few that a program of affordableSize literals could not pay for itself by fitting them all.
 const (
 	literalBits    = 4
 	affordableSize = 24
 )
 
-func newPricing(cost fit.Cost, all counts) pricing {
+func (s *space) newPricing(cost fit.Cost, all counts) pricing {
 	t := tally{levels: [maxDraws + 1]counts{all}}
-	return pricing{cost, t.bits(), min(literalBits, t.bits()/affordableSize)}
+	return pricing{cost, t.bits(), min(max(literalBits, math.Log2(float64(len(s.readings)))), t.bits()/affordableSize)}
 }
 
 // candidate is a program and how well it does.

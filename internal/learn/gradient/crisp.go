@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/educe-ilp/educe/internal/bitset"
+	"github.com/educe-ilp/educe/internal/learn/fit"
 )
 
 // crispWorlds holds worlds as bit matrices, stacked so that one pass over the
@@ -88,7 +89,10 @@ func (c *crispWorlds) newEvaluator() *evaluator {
 	return e
 }
 
-// run computes the relations of p and returns the target's.
+// runWork bounds one run, since a careless recursion fills every cell of a large world.
+const runWork = fit.WorkPerSecond / 20
+
+// run computes the relations of p, as far as runWork allows, and returns the target's.
 func (e *evaluator) run(p *program, o *outline) []uint64 {
 	order := o.order[:o.count]
 	for _, pred := range order {
@@ -98,7 +102,7 @@ func (e *evaluator) run(p *program, o *outline) []uint64 {
 	var grewAt [maxLearned]int
 	var ranAt [maxLearned][maxClauses]int
 	stale := func(c choice, since int) bool { return e.callee(c) >= 0 && grewAt[e.callee(c)] >= since }
-	for now, busy := 1, true; busy; {
+	for now, busy, end := 1, true, e.work+runWork; busy && e.work < end; {
 		busy = false
 		for _, pred := range order {
 			for i, c := range p[pred] {

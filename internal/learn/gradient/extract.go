@@ -1,16 +1,10 @@
 package gradient
 
-import (
-	"cmp"
-	"slices"
-	"strconv"
-
-	"github.com/educe-ilp/educe/internal/logic"
-)
+import "slices"
 
 // A program in slots becomes clauses in three steps: variables are put in,
 // rewrites that keep the target's meaning remove needless arguments and helpers,
-// and each body is put in an order that Prolog can run.
+// and each body is put in an order that Prolog can run (clauses.go).
 
 // literal calls a given predicate, or a learned one if pred is negative.
 type literal struct {
@@ -307,86 +301,4 @@ func (rs *rules) unfold(pred int) bool {
 	}
 	rs.list = out
 	return true
-}
-
-// ordered returns r with each literal after one that binds a variable of it, and tests after all that do.
-func (s *space) ordered(r rule) rule {
-	bound := map[int]bool{}
-	urgency := func(l literal) int {
-		free := slices.ContainsFunc(l.args, func(v int) bool { return !bound[v] })
-		switch {
-		case l.pred >= 0 && s.givens[l.pred].test:
-			return 4
-		case !slices.ContainsFunc(l.args, func(v int) bool { return bound[v] }):
-			return 3
-		case l.pred < 0:
-			return 2
-		case free:
-			return 1
-		}
-		return 0
-	}
-	r = slices.Clone(r)
-	for i := range r {
-		slices.SortStableFunc(r[max(i, 1):], func(a, b literal) int { return urgency(a) - urgency(b) })
-		for _, v := range r[i].args {
-			bound[v] = true
-		}
-	}
-	return r
-}
-
-// extract returns p as Prolog, and whether its clauses keep to l. Helpers get names that are not taken.
-func (s *space) extract(p *program, l limits, taken func(logic.Atom) bool) (logic.Program, bool) {
-	rs := s.rules(p, l)
-	recursive := func(r rule) int {
-		if slices.ContainsFunc(r[1:], func(l literal) bool { return rs.reaches(l.pred)[r[0].pred] }) {
-			return 1
-		}
-		return 0
-	}
-	list := slices.SortedStableFunc(slices.Values(rs.list), func(a, b rule) int {
-		return cmp.Or(b[0].pred-a[0].pred, recursive(a)-recursive(b), len(a)-len(b))
-	})
-	names, helpers := map[int]logic.Atom{top: s.target.Name}, 0
-	for _, r := range list {
-		for names[r[0].pred] == "" || r[0].pred != top && taken(names[r[0].pred]) {
-			helpers++
-			names[r[0].pred] = logic.Atom("inv" + strconv.Itoa(helpers))
-		}
-	}
-	for i, g := range s.givens {
-		names[i] = g.Name
-	}
-	var out logic.Program
-	for _, r := range list {
-		if !l.allow(r) {
-			return out, false
-		}
-		c := clauseOf(s.ordered(r), names)
-		if out.Clauses = append(out.Clauses, c); recursive(r) == 1 && !slices.Contains(out.Tabled, c.Pred()) {
-			out.Tabled = append(out.Tabled, c.Pred())
-		}
-	}
-	return out, true
-}
-
-func clauseOf(r rule, names map[int]logic.Atom) logic.Clause {
-	r, uses := r.numbered()
-	variables, named := make([]logic.Term, len(uses)), 0
-	for v, count := range uses {
-		if variables[v] = logic.Anonymous; count > 1 {
-			variables[v] = logic.VarName(named)
-			named++
-		}
-	}
-	var goals []logic.Term
-	for _, l := range r {
-		var args []logic.Term
-		for _, v := range l.args {
-			args = append(args, variables[v])
-		}
-		goals = append(goals, logic.New(names[l.pred], args...))
-	}
-	return logic.Clause{Head: goals[0], Body: goals[1:]}
 }

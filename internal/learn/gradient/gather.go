@@ -31,6 +31,8 @@ type data struct {
 
 	db     *prove.DB
 	number map[prove.Value]int
+	// prover weighs what rules derive from uncertain facts. It is nil if there are none.
+	prover *chance.Prover
 }
 
 // targetOf returns the one predicate that the examples are of.
@@ -56,6 +58,13 @@ func gather(t *task.Task, target logic.Pred, opts fit.Options) (*data, error) {
 	d.addLabels(t)
 	machine := prove.NewMachine(d.db, opts.MaxSteps)
 	machine.SetContext(opts.Budget.Context())
+	if len(t.Uncertain) > 0 {
+		var err error
+		if d.prover, err = chance.NewBackground(d.db, t.Uncertain).Prover(opts.Budget.Context(), logic.Program{}, opts.MaxSteps); err != nil {
+			return nil, err
+		}
+		machine = d.prover.Machine
+	}
 	uncertain := map[logic.Pred][]chance.Fact{}
 	for _, f := range t.Uncertain {
 		uncertain[d.db.Pred(f.Atom)] = append(uncertain[d.db.Pred(f.Atom)], f)
@@ -79,6 +88,9 @@ func gather(t *task.Task, target logic.Pred, opts fit.Options) (*data, error) {
 	if len(d.givens) > maxGivens {
 		return nil, fmt.Errorf("--method gradient takes up to %d background predicates, and there are %d; list those that matter with body_pred, or use --method search", maxGivens, len(d.givens))
 	}
+	if !opts.Strict {
+		d.addClasses()
+	}
 	return d, nil
 }
 
@@ -96,11 +108,16 @@ func bodyPreds(t *task.Task, target logic.Pred) []logic.Pred {
 }
 
 func (d *data) leaveOut(p logic.Pred, why string) {
+	d.warn(p, "--method gradient leaves out %s: %s", p, why)
+}
+
+// warn adds a warning at the definition of p.
+func (d *data) warn(p logic.Pred, format string, args ...any) {
 	var at diag.Place
 	if def := d.db.Predicate(p); def != nil {
 		at = def.Place
 	}
-	d.warnings = append(d.warnings, diag.At(at, "--method gradient leaves out %s: %s", p, why))
+	d.warnings = append(d.warnings, diag.At(at, format, args...))
 }
 
 // pair numbers the first and the last of args.
@@ -136,6 +153,16 @@ func (d *data) add(args []prove.Value, f chance.Fact) {
 	d.facts = append(d.facts, fact{len(d.givens) - 1, first, second, f.Choice, float32(f.From), float32(f.To)})
 }
 
+// addDerived records an answer of the latest given predicate. The search takes it to be independent of other facts.
+func (d *data) addDerived(args []prove.Value) {
+	f := chance.Fact{Choice: -len(d.facts) - 1, To: 1}
+	if d.prover != nil {
+		atom := d.db.Compound(d.db.Atom(string(d.givens[len(d.givens)-1].Name)), args...)
+		f.To = d.prover.Probabilities([]prove.Value{atom}, judgeWorlds)[0].Probability
+	}
+	d.add(args, f)
+}
+
 func (d *data) addFacts(def *prove.Predicate, uncertain []chance.Fact) {
 	d.givens = append(d.givens, given{Pred: def.Pred})
 	doubtful := map[[2]int]bool{}
@@ -165,8 +192,12 @@ func (d *data) addAnswers(p logic.Pred, machine *prove.Machine) bool {
 		return false
 	}
 	d.givens = append(d.givens, given{Pred: p})
+	seen := map[[2]prove.Value]bool{}
 	for row := range slices.Chunk(rows, p.Arity) {
-		d.add(row, chance.Fact{To: 1})
+		if key := [2]prove.Value{row[0], row[p.Arity-1]}; !seen[key] {
+			seen[key] = true
+			d.addDerived(row)
+		}
 	}
 	return true
 }
@@ -182,7 +213,7 @@ func (d *data) addTest(p logic.Pred, machine *prove.Machine) {
 	try := func(args ...prove.Value) bool {
 		outcome := machine.Answers(name, args, func([]prove.Value) bool { return false })
 		if outcome == prove.True {
-			d.add(args, chance.Fact{To: 1})
+			d.addDerived(args)
 		}
 		return outcome != prove.Undecided
 	}

@@ -94,9 +94,27 @@ func newLearner(t *task.Task, target logic.Pred, givens []given, opts fit.Option
 func (l *learner) prolog(p *program) (logic.Program, bool) {
 	const longestBody = 4 // unless the bias allows more: helpers keep a longer body readable
 	bias := l.task.Bias
-	return l.extract(p, limits{cmp.Or(bias.MaxBody, longestBody), cmp.Or(bias.MaxVars, math.MaxInt)}, func(name logic.Atom) bool {
+	rs := l.rules(p, limits{cmp.Or(bias.MaxBody, longestBody), cmp.Or(bias.MaxVars, math.MaxInt)})
+	clauses := l.extract(rs, func(name logic.Atom) bool {
 		return name == l.target.Name || slices.ContainsFunc(l.task.Background.Preds(), func(p logic.Pred) bool { return p.Name == name })
 	})
+	return clauses, rs.wellTyped(l.declaredArgs) && !slices.ContainsFunc(rs.list, func(r rule) bool { return !rs.allow(r) })
+}
+
+// declaredArgs returns what the bias says of the arguments of a rule's predicate, if it says one thing.
+func (l *learner) declaredArgs(pred int) []task.Arg {
+	modes, p := l.task.Bias.Heads, l.target
+	if pred < top {
+		return nil
+	} else if pred >= 0 {
+		if modes, p = l.task.Bias.Body, l.givens[pred].Pred; l.givens[pred].class != nil {
+			p.Arity++
+		}
+	}
+	if modes = slices.DeleteFunc(slices.Clone(modes), func(m task.Mode) bool { return m.Pred != p }); len(modes) != 1 {
+		return nil
+	}
+	return modes[0].Args
 }
 
 const (
@@ -111,7 +129,7 @@ const (
 // all, and none of the proofs that pass from one world to another.
 func (l *learner) choose(finalists []candidate, all, sample counts) (candidate, error) {
 	background := chance.NewBackground(l.task.Background, l.task.Uncertain)
-	price := newPricing(l.opts.Cost, all)
+	price := l.newPricing(l.opts.Cost, all)
 	best := price.rate(program{}, 0, &tally{levels: [maxDraws + 1]counts{all}, top: 1})
 	finalists = slices.CompactFunc(finalists[:len(finalists)-1], func(a, b candidate) bool { return a.bits == b.bits })
 	for _, c := range finalists[:min(len(finalists), maxJudged)] {

@@ -1,6 +1,7 @@
 package gradient
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 )
@@ -14,6 +15,8 @@ const hot, cold = 0.03, 0.3
 type polisher struct {
 	*evaluator
 	pricing
+	// admits reports whether a program keeps to the bias.
+	admits func(*program) bool
 	rng    *rand.Rand
 	tested int64
 }
@@ -29,15 +32,14 @@ func (p *polisher) try(prog program) candidate {
 	return c
 }
 
-// anneal returns the best program that it meets in the given work, on a walk from start.
-func (p *polisher) anneal(start candidate, work int64) candidate {
-	best, current := start, start
+// anneal walks from current for the given work, and returns best or a better program that it met and admits.
+func (p *polisher) anneal(ctx context.Context, best, current candidate, work int64) candidate {
 	coldest := cold * p.literal
 	hottest := max(coldest, hot*p.blank)
-	for begin := p.work; p.work < begin+work; {
+	for begin := p.work; p.work < begin+work && ctx.Err() == nil; {
 		temperature := hottest * math.Pow(coldest/hottest, float64(p.work-begin)/float64(work))
 		next := p.try(p.edit(current.program))
-		if p.better(&next, &best) {
+		if p.better(&next, &best) && p.admits(&next.program) {
 			best = next
 		}
 		if next.bits-current.bits <= temperature*p.rng.ExpFloat64() {

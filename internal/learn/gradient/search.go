@@ -21,7 +21,7 @@ const (
 	crispRows = 2048
 	// After an exact fit the search goes on for exactPatience rounds with no gain.
 	exactPatience = 3
-	// A program with errors of both kinds has met noise, and gets noisyPatience work with no gain.
+	// A program that errs on uncertain facts, or both ways, has met noise, and gets noisyPatience work with no gain.
 	noisyPatience = 3 * fit.WorkPerSecond / 2
 )
 
@@ -46,18 +46,19 @@ func (l *learner) newSearch(worlds []*world, settings Settings) *search {
 		_, ok := l.prolog(p)
 		return ok
 	}
-	draws, rows, sample := 1, 0, 0
+	draws, rows, sample, uncertain := 1, 0, 0, false
 	for _, w := range worlds {
 		se.patches = append(se.patches, w.patches(s.givens, rng)...)
 		if rows < crispRows {
 			rows, sample = rows+w.size, sample+1
 		}
-		if slices.ContainsFunc(w.facts, func(f fact) bool { return !f.certain() }) {
-			draws = maxDraws
-		}
+		uncertain = uncertain || slices.ContainsFunc(w.facts, func(f fact) bool { return !f.certain() })
+	}
+	if uncertain {
+		draws = min(max(minDraws, 2*crispRows/rows), maxDraws)
 	}
 	se.crisp = newCrispWorlds(s, worlds[:sample], draws, rng)
-	se.pricing = newPricing(opts.Cost, se.crisp.total)
+	se.pricing = s.newPricing(opts.Cost, se.crisp.total)
 	return se
 }
 
@@ -88,7 +89,8 @@ func (s *search) run(improved func(candidate)) []candidate {
 				improved(r.best)
 			}
 			best := finalists[0]
-			if s.opts.Budget.Spent() || best.exact() && idleRounds >= exactPatience || best.fn > 0 && best.fp > 0 && idleWork >= noisyPatience {
+			noisy := s.crisp.draws > 1 || best.fn > 0 && best.fp > 0
+			if s.opts.Budget.Spent() || best.exact() && idleRounds >= exactPatience || noisy && idleWork >= noisyPatience {
 				return finalists
 			}
 		}
@@ -96,7 +98,7 @@ func (s *search) run(improved func(candidate)) []candidate {
 }
 
 func (s *search) newPolisher(rng *rand.Rand) *polisher {
-	return &polisher{evaluator: s.crisp.newEvaluator(), pricing: s.pricing, rng: rng}
+	return &polisher{evaluator: s.crisp.newEvaluator(), pricing: s.pricing, admits: s.admits, rng: rng}
 }
 
 // shapeOf returns the size of the soft programs in a round. Small ones are quick, and large ones reach further.
@@ -113,18 +115,18 @@ func (s *search) round(number int) outcome {
 	rng := rand.New(rand.NewPCG(s.opts.Seed, uint64(number)+1))
 	p := s.newPolisher(rng)
 	starts, work := s.descend(newDescent(s.space, s.shapeOf(number), rng), p)
-	polishWork := max(work/2, 10*p.work)
+	polishWork := min(max(work/2, 10*p.work), fit.WorkPerSecond/2)
 	if s.settings.NoDescent {
 		work = 0
 	}
 	best := p.try(program{})
 	for i, start := range starts {
-		// Each start gets half the work of the one before.
-		if !s.settings.NoPolish && !s.opts.Budget.Stopped() {
-			start = p.anneal(start, polishWork>>(i+1))
-		}
 		if s.better(&start, &best) && s.admits(&start.program) {
 			best = start
+		}
+		if !s.settings.NoPolish {
+			// Each start gets half the work of the one before.
+			best = p.anneal(s.opts.Budget.Context(), best, start, polishWork>>(i+1))
 		}
 	}
 	return outcome{best, p.tested, work + p.work}
@@ -141,7 +143,7 @@ func (s *search) descend(d *descent, p *polisher) (starts []candidate, work int6
 			d.step(w)
 		}
 		for lane := range starts {
-			if step%checkEvery != 0 {
+			if step%checkEvery != 0 || step > checkEvery && s.opts.Budget.Stopped() {
 				break
 			}
 			if prog := d.hardened(lane); step == checkEvery || prog != starts[lane].program {

@@ -52,7 +52,9 @@ const (
 type given struct {
 	logic.Pred
 	// test marks a predicate that runs only on bound arguments.
-	test     bool
+	test bool
+	// class, if not nil, is a constant that follows the one variable, as in colour(A,red).
+	class    logic.Term
 	readings []choice
 }
 
@@ -90,6 +92,8 @@ func newSpace(target logic.Pred, givens []given) *space {
 			s.addReading(i, firstOnly, guard, left, right)
 			if target.Arity == 2 {
 				s.addReading(i, anyTo, guard, right)
+			} else {
+				s.addReading(i, anyTo, guard)
 			}
 		}
 	}
@@ -145,7 +149,7 @@ type outline struct {
 	count     int
 	used      [maxLearned]bool
 	recursive bool
-	size      int // literals, heads included
+	size      int // literals, heads included, once single-use helpers are unfolded
 	calls     int // of learned predicates
 	bare      int // clauses with no body
 }
@@ -153,6 +157,7 @@ type outline struct {
 func (s *space) outline(p *program) outline {
 	var o outline
 	var done [maxLearned]bool
+	var clauses, callers [maxLearned]int
 	var visit func(pred int)
 	visit = func(pred int) {
 		o.used[pred] = true
@@ -160,6 +165,7 @@ func (s *space) outline(p *program) outline {
 			if c[guard] == never {
 				continue
 			}
+			clauses[pred]++
 			if o.size++; c[guard] < firstReading && c[left] == same && c[right] == same {
 				o.bare++
 			}
@@ -171,6 +177,7 @@ func (s *space) outline(p *program) outline {
 				if callee < 0 {
 					continue
 				}
+				callers[callee]++
 				if o.calls++; !o.used[callee] {
 					visit(callee)
 				} else if !done[callee] {
@@ -183,5 +190,10 @@ func (s *space) outline(p *program) outline {
 		o.count++
 	}
 	visit(0)
+	for helper := 1; helper < maxLearned; helper++ {
+		if clauses[helper] == 1 && callers[helper] == 1 {
+			o.size -= 2
+		}
+	}
 	return o
 }

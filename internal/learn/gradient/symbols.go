@@ -1,13 +1,10 @@
 package gradient
 
 import (
-	"cmp"
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/educe-ilp/educe/internal/bitset"
+	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/perceive"
@@ -32,6 +29,8 @@ type perception struct {
 	// best explains the latest table of examples.
 	best   candidate
 	tested int64
+	// unsettled counts the pairs of symbols on which namings that fit equally well disagree.
+	unsettled int
 }
 
 func (settings Settings) perceive(t *task.Task, target logic.Pred, opts fit.Options) (fit.Result, error) {
@@ -103,7 +102,12 @@ func (p *perception) learn() (*perceive.Reader, fit.Figure, error) {
 		for _, c := range d.constants {
 			symbols = append(symbols, d.db.Term(c))
 		}
-		return training.Joint(set, p.examples, symbols, p.nameGroups), fit.Figure{Key: "network", Value: "joint",
+		reader := training.Joint(set, p.examples, symbols, p.nameGroups)
+		if p.unsettled > 0 {
+			d.warnings = append(d.warnings, diag.Message{Text: fmt.Sprintf(
+				"the examples do not settle the answer for %d pairs of symbols, so the model guesses there; add examples of more pairs, or give --labels", p.unsettled)})
+		}
+		return reader, fit.Figure{Key: "network", Value: "joint",
 			Text: "The network was trained with the rules, on no labelled images. Its symbols may be a renaming, such as a reversal, of yours."}, nil
 	}
 	reader := p.settings.Reader
@@ -182,119 +186,5 @@ func (p *perception) explain(labels []label, rivals ...program) {
 		if c := s.newPolisher(nil).try(rival); s.better(&c, &p.best) && s.admits(&rival) {
 			p.best = c
 		}
-	}
-}
-
-// nameGroups is a perceive.Rules. Neither the names nor the rules can be found
-// without the other, so it first fits names to each of many small programs.
-func (p *perception) nameGroups(table perceive.Table) (symbolOf []int, holds func(x, y int) bool) {
-	labels, rng := labelsOf(table), rand.New(rand.NewPCG(p.opts.Seed, 0))
-	if len(labels) == 0 {
-		return rng.Perm(len(table)), func(_, _ int) bool { return false }
-	}
-	s := p.searchOn(labels)
-	polisher := s.newPolisher(rng)
-	namings := polisher.smallPrograms()
-	for _, stage := range []struct{ keep, climbs int }{{len(namings), 2}, {40, 60}} {
-		namings = namings[:min(stage.keep, len(namings))]
-		for i := range namings {
-			for range stage.climbs {
-				namings[i].climb(labels, s.pricing, rng)
-			}
-		}
-		slices.SortStableFunc(namings, func(a, b naming) int { return cmp.Compare(a.bits, b.bits) })
-	}
-	p.explain(renumbered(labels, namings[0].symbolOf), namings[0].program)
-	return namings[0].symbolOf, polisher.newNaming(p.best.program).holds
-}
-
-// naming is a program, and the symbols for groups under which it best fits their labels.
-type naming struct {
-	candidate
-	relation []uint64 // a row for each symbol
-	symbolOf []int
-}
-
-func (n naming) holds(x, y int) bool { return n.relation[x]>>y&1 == 1 }
-
-func (p *polisher) newNaming(prog program) naming {
-	o := p.outline(&prog)
-	relation := slices.Clone(p.run(&prog, &o)[:len(p.origin)/p.draws])
-	for x, row := range relation {
-		if p.target.Arity == 1 && row != 0 {
-			relation[x] = math.MaxUint64
-		}
-	}
-	return naming{candidate: candidate{program: prog, size: o.size, bits: math.Inf(1)}, relation: relation}
-}
-
-// smallPrograms returns the smallest program for each relation that short random walks from the empty program meet.
-func (p *polisher) smallPrograms() []naming {
-	const walks, length, most = 12_000, 6, 1500
-	var found []naming
-	place := map[uint64]int{}
-	for range walks {
-		var prog program
-		for range length {
-			prog = p.edit(prog)
-			n := p.newNaming(prog)
-			key := bitset.Set(n.relation).Hash(0)
-			if i, known := place[key]; !known {
-				place[key], found = len(found), append(found, n)
-			} else if n.size < found[i].size {
-				found[i] = n
-			}
-		}
-	}
-	slices.SortStableFunc(found, func(a, b naming) int { return a.size - b.size })
-	// Small programs with no recursion are many, and must not crowd out the rest.
-	kept := map[bool]int{}
-	return slices.DeleteFunc(found, func(n naming) bool {
-		recursive := p.outline(&n.program).recursive
-		kept[recursive]++
-		return kept[recursive] > most/2
-	})
-}
-
-// climb swaps symbols from a random start while more labels come right, and keeps the result if it is the best yet.
-func (n *naming) climb(labels []label, price pricing, rng *rand.Rand) {
-	symbolOf := rng.Perm(len(n.relation))
-	touching := make([][]label, len(symbolOf))
-	for _, l := range labels {
-		if touching[l.first] = append(touching[l.first], l); l.second != l.first {
-			touching[l.second] = append(touching[l.second], l)
-		}
-	}
-	// gain sums the labels that mention a or b and that the relation holds of.
-	gain := func(a, b int) (sum float32) {
-		for _, group := range [2]int{a, b} {
-			for _, l := range touching[group] {
-				if (group == a || l.first != a && l.second != a) && n.holds(symbolOf[l.first], symbolOf[l.second]) {
-					sum += l.pos - l.neg
-				}
-			}
-		}
-		return sum
-	}
-	for better := true; better; {
-		better = false
-		for a := range symbolOf {
-			for b := range a {
-				before := gain(a, b)
-				if symbolOf[a], symbolOf[b] = symbolOf[b], symbolOf[a]; gain(a, b) > before+1e-3 {
-					better = true
-				} else {
-					symbolOf[a], symbolOf[b] = symbolOf[b], symbolOf[a]
-				}
-			}
-		}
-	}
-	t := tally{top: 1}
-	for _, l := range labels {
-		level := &t.levels[n.relation[symbolOf[l.first]]>>symbolOf[l.second]&1]
-		level.pos, level.neg = level.pos+l.pos, level.neg+l.neg
-	}
-	if c := price.rate(n.program, n.size, &t); c.bits < n.bits {
-		n.candidate, n.symbolOf = c, symbolOf
 	}
 }
