@@ -95,6 +95,8 @@ func (p program) test(ctx context.Context, t *Task, opts Options) (Score, error)
 	switch {
 	case t.task == nil:
 		return Score{}, errNotProlog
+	case t.stray != nil:
+		return Score{}, t.stray
 	case len(t.task.Pos)+len(t.task.Neg) == 0:
 		return Score{}, errors.New("there are no examples to test on; name a file of pos(...) and neg(...) with --examples")
 	}

@@ -36,6 +36,8 @@ type Task struct {
 	rows  *rows // nil unless the source is a table
 	// background is the file that holds a Popper task's.
 	background string
+	// stray says which example names no image. That stops a test, but not a query about other images.
+	stray error
 }
 
 // Files lists the files that t was read from.

@@ -2,6 +2,7 @@ package educe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,15 +46,18 @@ func (o UncertainOptions) tables(dir string) []string {
 	if len(o.Tables) > 0 {
 		return o.Tables
 	}
-	return beside(dir, chance.IsTable)
+	return beside(dir, func(path string) bool { return !named(path, "vectors", "labels") && chance.IsTable(path) })
 }
 
-// findPercepts returns given, or else the folder, IDX file or table in dir that has one of these names.
+// named reports whether path is a folder, IDX file or table that has one of these names.
+func named(path string, names ...string) bool {
+	stem, extension, _ := strings.Cut(strings.ToLower(filepath.Base(path)), ".")
+	return slices.Contains(names, stem) && (extension == "" || strings.HasPrefix(extension, "idx") || table.IsFile(path))
+}
+
+// findPercepts returns given, or else the entry of dir that has one of these names.
 func findPercepts(given, dir string, names ...string) string {
-	found := beside(dir, func(path string) bool {
-		stem, extension, _ := strings.Cut(strings.ToLower(filepath.Base(path)), ".")
-		return slices.Contains(names, stem) && (extension == "" || strings.HasPrefix(extension, "idx") || table.IsFile(path))
-	})
+	found := beside(dir, func(path string) bool { return named(path, names...) })
 	if given == "" && len(found) > 0 {
 		return found[0]
 	}
@@ -63,7 +67,9 @@ func findPercepts(given, dir string, names ...string) string {
 // loadPercepts gives t the images or vectors that its examples, or the model that it is loaded for, are about.
 func (t *Task) loadPercepts(ctx context.Context, dir string, opts LoadOptions) error {
 	source := findPercepts(opts.Uncertain.Images, dir, "images", "vectors")
-	if source == "" || opts.For != nil && !opts.For.perceives() {
+	if source == "" && opts.Uncertain.Labels != "" {
+		return errors.New("there are labels, but no images or vectors; name those with --images")
+	} else if source == "" || opts.For != nil && !opts.For.perceives() {
 		return nil
 	}
 	set, err := perceive.Read(ctx, source)
@@ -71,20 +77,20 @@ func (t *Task) loadPercepts(ctx context.Context, dir string, opts LoadOptions) e
 		return err
 	}
 	db, renamed := t.task.Background, 0
-	var unknown error
 	for _, examples := range [][]prove.Value{t.task.Pos, t.task.Neg} {
 		for i, example := range examples {
 			if atom, err := set.Rename(db.Term(example)); err == nil {
 				examples[i], renamed = db.Intern(atom), renamed+1
-			} else if unknown == nil {
-				unknown = diag.At(diag.Place{File: t.task.ExamplesFile}, "in %.60s, %v", logic.Format(db.Term(example)), err)
+			} else if t.stray == nil {
+				t.stray = diag.At(diag.Place{File: t.task.ExamplesFile}, "in %.60s, %v", logic.Format(db.Term(example)), err)
 			}
 		}
 	}
 	if renamed == 0 && opts.For == nil && opts.Uncertain.Images == "" {
+		t.stray = nil
 		return nil // the folder's pictures are not what the task is about
-	} else if unknown != nil {
-		return unknown
+	} else if t.stray != nil && opts.For == nil {
+		return t.stray
 	}
 	if labels := findPercepts(opts.Uncertain.Labels, dir, "labels"); labels != "" && opts.For == nil {
 		err = set.ReadLabels(labels)

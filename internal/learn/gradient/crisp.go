@@ -3,6 +3,7 @@ package gradient
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/learn/fit"
@@ -23,16 +24,28 @@ type crispWorlds struct {
 	total  counts
 }
 
-func newCrispWorlds(s *space, worlds []*world, draws int, rng *rand.Rand) *crispWorlds {
-	c := &crispWorlds{space: s, draws: draws, total: totalLabels(worlds...)}
-	rows := 0
-	for _, w := range worlds {
+// crispRows bounds the rows of the worlds on which candidates are compared.
+const crispRows = 2048
+
+// newCrispWorlds takes as many of the first worlds as crispRows allows.
+func (s *space) newCrispWorlds(worlds []*world, rng *rand.Rand) *crispWorlds {
+	c := &crispWorlds{space: s}
+	rows, taken, uncertain := 0, 0, false
+	for ; taken < len(worlds) && rows < crispRows; taken++ {
+		w := worlds[taken]
 		for _, l := range w.labels {
 			l.first += rows
 			c.labels = append(c.labels, l)
 		}
 		rows, c.words = rows+w.size, max(c.words, bitset.Words(w.size))
+		uncertain = uncertain || slices.ContainsFunc(w.facts, func(f fact) bool { return !f.certain() })
 	}
+	draws := 1
+	if uncertain {
+		draws = min(max(minDraws, 2*crispRows/rows), maxDraws)
+	}
+	worlds = worlds[:taken]
+	c.draws, c.total = draws, totalLabels(worlds...)
 	for range s.fixed() {
 		c.tables = append(c.tables, make([]uint64, draws*rows*c.words))
 	}
@@ -90,7 +103,7 @@ func (c *crispWorlds) newEvaluator() *evaluator {
 }
 
 // runWork bounds one run, since a careless recursion fills every cell of a large world.
-const runWork = fit.WorkPerSecond / 20
+const runWork = fit.WorkPerSecond / 4
 
 // run computes the relations of p, as far as runWork allows, and returns the target's.
 func (e *evaluator) run(p *program, o *outline) []uint64 {

@@ -18,6 +18,7 @@ import (
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/perceive"
+	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -56,8 +57,7 @@ func (settings Settings) Learn(t *task.Task, opts fit.Options) (fit.Result, erro
 	l := newLearner(t, target, d.givens, opts)
 	s := l.newSearch(parts.worlds(rand.New(rand.NewPCG(opts.Seed, math.MaxUint64))), settings)
 	result := func(c candidate) fit.Result {
-		program, _ := l.prolog(&c.program)
-		return fit.Result{Program: program, Status: fit.BestSoFar, Cost: s.of(&c), Tested: s.tested, Warnings: d.warnings,
+		return fit.Result{Program: l.prolog(&c.program), Status: fit.BestSoFar, Cost: s.of(&c), Tested: s.tested, Warnings: d.warnings,
 			Figures: []fit.Figure{{Key: "descent_steps", Value: s.steps}}}
 	}
 	finalists := s.run(func(c candidate) {
@@ -90,15 +90,21 @@ func newLearner(t *task.Task, target logic.Pred, givens []given, opts fit.Option
 	return l
 }
 
-// prolog returns p as clauses, and whether they keep to the task's bias.
-func (l *learner) prolog(p *program) (logic.Program, bool) {
+func (l *learner) rulesOf(p *program) *rules {
 	const longestBody = 4 // unless the bias allows more: helpers keep a longer body readable
-	bias := l.task.Bias
-	rs := l.rules(p, limits{cmp.Or(bias.MaxBody, longestBody), cmp.Or(bias.MaxVars, math.MaxInt)})
-	clauses := l.extract(rs, func(name logic.Atom) bool {
+	return l.rules(p, limits{cmp.Or(l.task.Bias.MaxBody, longestBody), cmp.Or(l.task.Bias.MaxVars, math.MaxInt)})
+}
+
+// admits reports whether rs keeps to the task's bias.
+func (l *learner) admits(rs *rules) bool {
+	return !slices.ContainsFunc(rs.list, func(r rule) bool { return !rs.allow(r) }) && rs.wellTyped(l.declaredArgs)
+}
+
+// prolog returns p as clauses.
+func (l *learner) prolog(p *program) logic.Program {
+	return l.extract(l.rulesOf(p), func(name logic.Atom) bool {
 		return name == l.target.Name || slices.ContainsFunc(l.task.Background.Preds(), func(p logic.Pred) bool { return p.Name == name })
 	})
-	return clauses, rs.wellTyped(l.declaredArgs) && !slices.ContainsFunc(rs.list, func(r rule) bool { return !rs.allow(r) })
 }
 
 // declaredArgs returns what the bias says of the arguments of a rule's predicate, if it says one thing.
@@ -132,6 +138,7 @@ func (l *learner) choose(finalists []candidate, all, sample counts) (candidate, 
 	price := l.newPricing(l.opts.Cost, all)
 	best := price.rate(program{}, 0, &tally{levels: [maxDraws + 1]counts{all}, top: 1})
 	finalists = slices.CompactFunc(finalists[:len(finalists)-1], func(a, b candidate) bool { return a.bits == b.bits })
+	judged := false
 	for _, c := range finalists[:min(len(finalists), maxJudged)] {
 		t, decided, err := l.judge(background, &c.program)
 		switch {
@@ -142,6 +149,7 @@ func (l *learner) choose(finalists []candidate, all, sample counts) (candidate, 
 		case !decided:
 			continue
 		}
+		judged = true
 		rated := price.rate(c.program, c.size, &t)
 		if price.better(&rated, &best) {
 			best = rated
@@ -150,18 +158,21 @@ func (l *learner) choose(finalists []candidate, all, sample counts) (candidate, 
 			break
 		}
 	}
+	if !judged && len(finalists) > 0 {
+		return finalists[0], nil // scoring will say which examples are undecided
+	}
 	return best, nil
 }
 
 // judge has the prover run p on every example, and reports whether it decided them all.
 func (l *learner) judge(background *chance.Background, p *program) (t tally, decided bool, err error) {
-	clauses, _ := l.prolog(p)
-	prover, err := background.Prover(l.opts.Budget.Context(), clauses, l.opts.MaxSteps)
+	prover, err := background.Prover(l.opts.Budget.Context(), l.prolog(p), l.opts.MaxSteps)
 	if err != nil {
 		return t, false, err
 	}
 	t.top = maxDraws
-	for i, e := range prover.Probabilities(slices.Concat(l.task.Pos, l.task.Neg), judgeWorlds) {
+	for i, example := range slices.Concat(l.task.Pos, l.task.Neg) {
+		e := prover.Probabilities([]prove.Value{example}, judgeWorlds)[0]
 		if e.Undecided {
 			return t, false, nil
 		}

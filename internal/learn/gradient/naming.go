@@ -20,7 +20,7 @@ func (p *perception) nameGroups(table perceive.Table) (symbolOf []int, holds fun
 		return rng.Perm(len(table)), func(_, _ int) bool { return false }
 	}
 	s := p.searchOn(labels)
-	polisher := s.newPolisher(rng)
+	polisher := s.newPolisher(s.crisp, rng)
 	namings := polisher.smallPrograms()
 	for _, stage := range []struct{ keep, climbs int }{{len(namings), 2}, {40, 60}} {
 		namings = namings[:min(stage.keep, len(namings))]

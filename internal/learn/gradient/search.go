@@ -17,8 +17,6 @@ import (
 const (
 	// A descent takes steps steps, and is hardened and scored after every checkEvery.
 	steps, checkEvery = 80, 20
-	// crispRows bounds the rows of the worlds on which candidates are compared.
-	crispRows = 2048
 	// After an exact fit the search goes on for exactPatience rounds with no gain.
 	exactPatience = 3
 	// A program that errs on uncertain facts, or both ways, has met noise, and gets noisyPatience work with no gain.
@@ -30,8 +28,10 @@ type search struct {
 	pricing
 	settings Settings
 	opts     fit.Options
-	patches  []*world
-	crisp    *crispWorlds
+	// Descent runs on patches, the polish on rough, and rounds are compared on crisp.
+	// All three hold the same worlds if those are small.
+	patches      []*world
+	rough, crisp *crispWorlds
 	// admits reports whether a program keeps to the bias.
 	admits func(*program) bool
 	// tested counts the crisp programs scored, and steps those of all the restarts.
@@ -39,27 +39,26 @@ type search struct {
 }
 
 func (l *learner) newSearch(worlds []*world, settings Settings) *search {
-	s, opts := l.space, l.opts
-	rng := rand.New(rand.NewPCG(opts.Seed, 0))
-	se := &search{space: s, settings: settings, opts: opts}
-	se.admits = func(p *program) bool {
-		_, ok := l.prolog(p)
-		return ok
-	}
-	draws, rows, sample, uncertain := 1, 0, 0, false
-	for _, w := range worlds {
-		se.patches = append(se.patches, w.patches(s.givens, rng)...)
-		if rows < crispRows {
-			rows, sample = rows+w.size, sample+1
+	rng := rand.New(rand.NewPCG(l.opts.Seed, 0))
+	s := &search{space: l.space, settings: settings, opts: l.opts}
+	s.admits = func(p *program) bool { return l.admits(l.rulesOf(p)) }
+	cut := func(largest, size, times int) (pieces []*world, changed bool) {
+		for _, w := range worlds {
+			if w.size <= largest {
+				pieces = append(pieces, w)
+			} else {
+				pieces, changed = append(pieces, w.patches(size, times, s.givens, rng)...), true
+			}
 		}
-		uncertain = uncertain || slices.ContainsFunc(w.facts, func(f fact) bool { return !f.certain() })
+		return pieces, changed
 	}
-	if uncertain {
-		draws = min(max(minDraws, 2*crispRows/rows), maxDraws)
+	s.patches, _ = cut(patchSize+patchSize/4, patchSize, 4)
+	s.crisp = s.newCrispWorlds(worlds, rng)
+	s.rough, s.pricing = s.crisp, s.newPricing(l.opts.Cost, s.crisp.total)
+	if pieces, changed := cut(2*roughSize, roughSize, 2); changed {
+		s.rough = s.newCrispWorlds(pieces, rng)
 	}
-	se.crisp = newCrispWorlds(s, worlds[:sample], draws, rng)
-	se.pricing = s.newPricing(opts.Cost, se.crisp.total)
-	return se
+	return s
 }
 
 // outcome is what one round found.
@@ -71,7 +70,7 @@ type outcome struct {
 // run returns the best program of each round, the best first, and the empty
 // program. It calls improved with each that beats all before it.
 func (s *search) run(improved func(candidate)) []candidate {
-	finalists := []candidate{s.newPolisher(nil).try(program{})}
+	finalists := []candidate{s.newPolisher(s.crisp, nil).try(program{})}
 	var idleRounds, idleWork int64
 	results := make([]outcome, s.opts.Threads)
 	for first := 0; ; first += len(results) {
@@ -97,8 +96,8 @@ func (s *search) run(improved func(candidate)) []candidate {
 	}
 }
 
-func (s *search) newPolisher(rng *rand.Rand) *polisher {
-	return &polisher{evaluator: s.crisp.newEvaluator(), pricing: s.pricing, admits: s.admits, rng: rng}
+func (s *search) newPolisher(worlds *crispWorlds, rng *rand.Rand) *polisher {
+	return &polisher{evaluator: worlds.newEvaluator(), pricing: s.newPricing(s.opts.Cost, worlds.total), admits: s.admits, rng: rng}
 }
 
 // shapeOf returns the size of the soft programs in a round. Small ones are quick, and large ones reach further.
@@ -113,7 +112,7 @@ func (s *search) shapeOf(round int) shape {
 
 func (s *search) round(number int) outcome {
 	rng := rand.New(rand.NewPCG(s.opts.Seed, uint64(number)+1))
-	p := s.newPolisher(rng)
+	p := s.newPolisher(s.rough, rng)
 	starts, work := s.descend(newDescent(s.space, s.shapeOf(number), rng), p)
 	polishWork := min(max(work/2, 10*p.work), fit.WorkPerSecond/2)
 	if s.settings.NoDescent {
@@ -128,6 +127,11 @@ func (s *search) round(number int) outcome {
 			// Each start gets half the work of the one before.
 			best = p.anneal(s.opts.Budget.Context(), best, start, polishWork>>(i+1))
 		}
+	}
+	if s.rough != s.crisp {
+		whole := s.newPolisher(s.crisp, nil)
+		best = whole.try(best.program)
+		work += whole.work
 	}
 	return outcome{best, p.tested, work + p.work}
 }

@@ -57,7 +57,7 @@ func (settings Settings) perceive(t *task.Task, target logic.Pred, opts fit.Opti
 	if err != nil {
 		return fit.Result{}, err
 	}
-	program, _ := p.prolog(&p.best.program)
+	program := p.prolog(&p.best.program)
 	if len(program.Clauses) > 0 {
 		program.Clauses = slices.Insert(program.Clauses, 0, link(target, inner.Name))
 		program.Notes = append(program.Notes, reader.Note())
@@ -183,7 +183,7 @@ func (p *perception) explain(labels []label, rivals ...program) {
 	p.best = s.run(func(candidate) {})[0]
 	p.tested += s.tested
 	for _, rival := range rivals {
-		if c := s.newPolisher(nil).try(rival); s.better(&c, &p.best) && s.admits(&rival) {
+		if c := s.newPolisher(s.crisp, nil).try(rival); s.better(&c, &p.best) && s.admits(&rival) {
 			p.best = c
 		}
 	}

@@ -43,6 +43,7 @@ func totalLabels(worlds ...*world) (all counts) {
 const (
 	packedSize = 10   // smaller worlds are put together
 	patchSize  = 20   // descent sees a larger world through patches of this size
+	roughSize  = 64   // the polish sees a world of over twice this size through patches of it
 	sharedSize = 32   // the most constants that are copied into every world
 	splitSize  = 64   // above this, shared constants do not join worlds
 	maxSize    = 1024 // a larger world is refused
@@ -239,12 +240,9 @@ func restrict(constants []int, facts []fact, labels []label) *world {
 	return w
 }
 
-// patches returns w if it is small, and else neighbourhoods of some of its labels.
-// A proof that leaves its patch is lost, which descent takes for a wrong label.
-func (w *world) patches(givens []given, rng *rand.Rand) []*world {
-	if w.size <= patchSize+patchSize/4 {
-		return []*world{w}
-	}
+// patches returns neighbourhoods of some of w's labels, of up to size constants, that would cover it about this many times.
+// A proof that leaves its patch is lost, which is taken for a wrong label.
+func (w *world) patches(size, times int, givens []given, rng *rand.Rand) []*world {
 	// Likelier facts come first, since a classifier gives every pair some small probability.
 	facts := slices.Clone(w.facts)
 	rng.Shuffle(len(facts), func(i, j int) { facts[i], facts[j] = facts[j], facts[i] })
@@ -257,7 +255,7 @@ func (w *world) patches(givens []given, rng *rand.Rand) []*world {
 	}
 	positives := slices.DeleteFunc(slices.Clone(w.labels), func(l label) bool { return l.pos == 0 })
 	var patches []*world
-	for i := range 2 * w.size / packedSize {
+	for i := range times * w.size / size {
 		from := w.labels
 		if i%2 == 0 && len(positives) > 0 {
 			from = positives
@@ -266,7 +264,7 @@ func (w *world) patches(givens []given, rng *rand.Rand) []*world {
 		patch := slices.Compact([]int{l.first, l.second})
 		for next := 0; next < len(patch); next++ {
 			for _, c := range neighbours[patch[next]] {
-				if len(patch) < patchSize && !slices.Contains(patch, c) {
+				if len(patch) < size && !slices.Contains(patch, c) {
 					patch = append(patch, c)
 				}
 			}
