@@ -41,6 +41,9 @@ type explainer struct {
 // explainers lists the ways of explaining. The first that suits a question, and has the form asked for, answers it.
 func explainers() []explainer {
 	return []explainer{
+		programExplainer(explain.AsProof),
+		programExplainer(explain.AsContrast),
+		programExplainer(explain.AsRules),
 		rowProofExplainer(),
 		rowContrastExplainer(),
 		tableRulesExplainer(),

@@ -88,6 +88,8 @@ type Rule struct {
 	// Conditions are phrases such as "age is at least 40". A closing default has none.
 	Conditions []string `json:"conditions"`
 	Conclusion string   `json:"conclusion"`
+	// Fact marks a rule that has no conditions and is no default.
+	Fact bool `json:"fact,omitempty"`
 	// Evidence, if any, says how the rule fares, as in "right on 93% of 120 held-out rows".
 	Evidence string `json:"evidence,omitempty"`
 }

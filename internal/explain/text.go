@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 	"unicode/utf8"
 )
@@ -15,6 +17,8 @@ const (
 	shownShares = 12
 	// barWidth is the characters in the longest bar.
 	barWidth = 20
+	// longRule is the characters beyond which a rule gets a line for each condition.
+	longRule = 140
 )
 
 // String writes e for a terminal. A control character in the user's text is shown as its escape.
@@ -24,10 +28,10 @@ func (e *Explanation) String() string {
 	p.gap()
 	for i, r := range e.Rules {
 		number := ""
-		if len(e.Rules) > 1 && len(r.Conditions) > 0 {
+		if len(e.Rules) > 1 && (len(r.Conditions) > 0 || r.Fact) {
 			number = strconv.Itoa(i+1) + ". "
 		}
-		p.line(0, number+r.Sentence())
+		p.rule(number, r)
 		if r.Evidence != "" {
 			p.line(2, r.Evidence)
 		}
@@ -52,6 +56,7 @@ func (e *Explanation) String() string {
 	for _, t := range e.Things {
 		p.line(0, fmt.Sprintf("%-*s = %s", width, t.Name, t.Term))
 	}
+	p.grids(e.Things)
 	p.gap()
 	for _, note := range e.Notes {
 		p.line(0, note)
@@ -133,7 +138,9 @@ func (v Verdict) Mark() string {
 
 // Sentence joins the parts of r.
 func (r Rule) Sentence() string {
-	if len(r.Conditions) == 0 {
+	if r.Fact {
+		return "Always, " + r.Conclusion + "."
+	} else if len(r.Conditions) == 0 {
 		return "Otherwise, " + r.Conclusion + "."
 	}
 	return "If " + strings.Join(r.Conditions, " and ") + ", then " + r.Conclusion + "."
@@ -192,4 +199,51 @@ func Series(items []string, last string) string {
 		return strings.Join(items, "")
 	}
 	return strings.Join(items[:len(items)-1], ", ") + " " + last + " " + items[len(items)-1]
+}
+
+// Count gives a number with its noun, as in "1 rule" and "2 rules".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func (p *paragraphs) rule(number string, r Rule) {
+	if sentence := r.Sentence(); len(sentence) <= longRule || len(r.Conditions) < 2 {
+		p.line(0, number+sentence)
+		return
+	}
+	margin := strings.Repeat(" ", len(number))
+	p.line(0, number+"If "+r.Conditions[0])
+	for _, condition := range r.Conditions[1:] {
+		p.line(0, margin+"  and "+condition)
+	}
+	p.line(0, margin+"then "+r.Conclusion+".")
+}
+
+// grids draws side by side the things that are squares of cells.
+func (p *paragraphs) grids(things []Thing) {
+	const across = 7
+	things = slices.DeleteFunc(slices.Clone(things), func(t Thing) bool { return t.Grid == nil })
+	for band := range slices.Chunk(things, across) {
+		var text strings.Builder
+		columns := tabwriter.NewWriter(&text, 0, 0, 4, ' ', 0)
+		for row := -1; row < len(band[0].Grid); row++ {
+			for _, t := range band {
+				if row < 0 {
+					fmt.Fprint(columns, t.Name)
+				} else if row < len(t.Grid) {
+					fmt.Fprint(columns, strings.Join(t.Grid[row], " "))
+				}
+				fmt.Fprint(columns, "\t")
+			}
+			fmt.Fprintln(columns)
+		}
+		columns.Flush()
+		p.gap()
+		for line := range strings.Lines(text.String()) {
+			p.line(0, strings.TrimRight(line, " \n"))
+		}
+	}
 }

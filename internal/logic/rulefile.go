@@ -1,7 +1,9 @@
 package logic
 
 import (
+	"bytes"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -184,4 +186,31 @@ func Inert(goal Term) bool {
 		return true
 	}
 	return false
+}
+
+// Note is the term of a note, and where it stands.
+type Note struct {
+	Term  Term
+	Place diag.Place
+}
+
+// ReadNotes returns the notes that have a line to themselves in any Prolog file, without reading its clauses.
+// A file that is not there has none, since a background may be made in memory.
+func ReadNotes(path string) ([]Note, error) {
+	data, err := os.ReadFile(path)
+	if err != nil || !bytes.Contains(data, []byte(noteMark)) {
+		return nil, nil
+	}
+	var notes []Note
+	for i, line := range strings.Split(string(data), "\n") {
+		if text, ok := strings.CutPrefix(strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")), noteMark); ok {
+			at := diag.Place{File: path, Line: i + 1, Column: strings.Index(line, noteMark) + len(noteMark) + 1}
+			t, err := NewReaderAt(at, text).Only()
+			if err != nil {
+				return nil, err
+			}
+			notes = append(notes, Note{t, at})
+		}
+	}
+	return notes, nil
 }
