@@ -29,6 +29,7 @@ func commands(a *app) []*cobra.Command {
 		applyCommand(a),
 		explainCommand(a),
 		fillCommand(a),
+		studyCommand(a),
 		versionCommand(a),
 	}
 }

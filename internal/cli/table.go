@@ -89,8 +89,7 @@ func tableFlags(flags *pflag.FlagSet, o *educe.LoadOptions) {
 	flags.StringVar(&t.SplitBy, "split-by", "", "hold out whole groups of this `COLUMN`, or its latest dates")
 	flags.StringVar(&t.Decimal, "decimal", "", "the decimal `MARK` of a table: point or comma")
 	flags.StringVar(&t.Dates, "dates", "", "the `ORDER` of dates such as 03/04/2024: dmy or mdy")
-	flags.StringVar(&t.Encoding, "encoding", "", "the `NAME` of a table's encoding, such as windows-1252 (default UTF-8)")
-	flags.StringVar(&t.Sheet, "sheet", "", "the `NAME` of the worksheet to read (default: the first)")
+	sheetFlags(flags, &t.Encoding, &t.Sheet)
 }
 
 func ruleFlags(flags *pflag.FlagSet, o *educe.RuleOptions) {
@@ -204,4 +203,10 @@ func showColumns(out *report, columns []educe.Column) {
 		}
 		out.line("%s", strings.TrimSuffix(line, ","))
 	}
+}
+
+// sheetFlags declares the flags that say how to open a table.
+func sheetFlags(flags *pflag.FlagSet, encoding, sheet *string) {
+	flags.StringVar(encoding, "encoding", "", "the `NAME` of a table's encoding, such as windows-1252 (default UTF-8)")
+	flags.StringVar(sheet, "sheet", "", "the `NAME` of the worksheet to read (default: the first)")
 }

@@ -59,9 +59,9 @@ type Match struct {
 
 // Result is what a trace was found to follow.
 type Result struct {
-	Category Category `json:"category"`
+	Category Category
 	// Matches has the best first.
-	Matches []Match `json:"matches"`
+	Matches []Match
 }
 
 // Classifier names strategies on one list of items. Goroutines may share it.
@@ -173,6 +173,21 @@ func (c *Classifier) Classify(comparisons []Pair) Result {
 	}
 	result.Category = best.category()
 	return result
+}
+
+// Reason says in a sentence why c came to a result.
+func (c *Classifier) Reason(r Result) string {
+	switch {
+	case len(r.Matches) == 0:
+		return "No algorithm compares much the same pairs in much the same order."
+	case r.Matches[0].Similarity <= c.Threshold:
+		return fmt.Sprintf("The best match has a similarity of %.2f, and random sorting too often reaches %.2f.", r.Matches[0].Similarity, c.Threshold)
+	case r.Category == Other:
+		return "Algorithms of different categories match equally well."
+	case c.rule == Published:
+		return "That is by the published rule, which also names a strategy for about half of random sorters."
+	}
+	return fmt.Sprintf("The best match has a similarity of %.2f. Above %.2f, only 5%% of random sorters get a name.", r.Matches[0].Similarity, c.Threshold)
 }
 
 // compare applies the test of which pairs were compared, and measures their order. It gives up as

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/stats"
+	"github.com/educe-ilp/educe/internal/study/record"
+)
+
+// Condition is how one arm fared on the post-test items that probe one condition of a rule.
+type Condition struct {
+	Concept   string `json:"concept"`
+	Condition string `json:"condition"`
+	Arm       string `json:"arm"`
+	Probes    int    `json:"probes"`
+	Broke     int    `json:"broke"`
+	// Ignoring counts the arm's Learners.
+	Ignoring int `json:"ignoring"`
+}
+
+// Learner is someone who seems to ignore a condition. They broke it at least twice, on more than
+// half of the items that probe it. On the concept's other items they were mostly right, so they are not just guessing.
+type Learner struct {
+	Participant string `json:"participant"`
+	Arm         string `json:"arm"`
+	Concept     string `json:"concept"`
+	Ignores     string `json:"ignores"`
+	Probes      int    `json:"probes"`
+	Broke       int    `json:"broke"`
+	Others      int    `json:"other_items"`
+	OthersRight int    `json:"other_items_right"`
+}
+
+// mostly is the share of the other items that a Learner must get right.
+const mostly = 2.0 / 3
+
+func (r *Report) findIgnored() {
+	type key struct{ concept, condition, arm string }
+	inOrder := func(a, b key) int {
+		return cmp.Or(cmp.Compare(a.concept, b.concept), cmp.Compare(a.condition, b.condition), cmp.Compare(a.arm, b.arm))
+	}
+	type tally struct{ items, right, broke int }
+	totals := map[key]Condition{}
+	for p := range r.kept {
+		tallies := map[key]tally{} // the empty condition stands for all of a concept's items
+		for _, response := range p.Responses {
+			if response.Phase != record.Post || math.IsNaN(response.Score) || response.Answer == "" && response.Broke == nil && response.Score == 0 {
+				continue
+			}
+			for _, condition := range append([]string{""}, response.Probes...) {
+				k := key{response.Concept, condition, p.Arm}
+				t := tallies[k]
+				tallies[k] = tally{t.items + 1, t.right + count(response.Score == 1), t.broke + count(slices.Contains(response.Broke, condition))}
+			}
+		}
+		for _, k := range slices.SortedFunc(maps.Keys(tallies), inOrder) {
+			if k.condition == "" {
+				continue
+			}
+			t, all, total := tallies[k], tallies[key{k.concept, "", k.arm}], totals[k]
+			l := Learner{p.ID, p.Arm, k.concept, k.condition, t.items, t.broke, all.items - t.items, all.right - t.right}
+			ignores := l.Broke >= 2 && 2*l.Broke > l.Probes && share(l.OthersRight, l.Others) >= stats.Number(mostly)
+			if ignores {
+				r.Learners = append(r.Learners, l)
+			}
+			totals[k] = Condition{k.concept, k.condition, k.arm, total.Probes + t.items, total.Broke + t.broke, total.Ignoring + count(ignores)}
+		}
+	}
+	for _, k := range slices.SortedFunc(maps.Keys(totals), inOrder) {
+		r.Conditions = append(r.Conditions, totals[k])
+	}
+}
+
+func count(so bool) int {
+	if so {
+		return 1
+	}
+	return 0
+}
