@@ -94,9 +94,12 @@ func showScore(out *report, s educe.Score) {
 	out.set("clauses", s.Rules)
 	out.set("mistakes", s.Mistakes)
 	for _, rule := range s.Rules {
-		if rule.Helper {
+		switch {
+		case rule.Helper:
 			out.line("%s", rule.Text)
-		} else {
+		case rule.Right+rule.Wrong == 0:
+			out.line("%s  %% no example's proof starts here", rule.Text)
+		default:
 			out.line("%s  %% %d right, %d wrong", rule.Text, rule.Right, rule.Wrong)
 		}
 	}

@@ -84,7 +84,7 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 		return Result{}, err
 	}
 	r.Program, r.Train = settle(scoring, t, r.Program, score.Options{Threads: opts.Threads, MaxSteps: opts.MaxSteps})
-	if len(r.Train.Undecided) > 0 && r.Status == fit.Optimal {
+	if (len(r.Train.Undecided) > 0 || len(r.Train.Missed) == len(t.Pos)) && r.Status == fit.Optimal {
 		r.Status = fit.BestSoFar
 	}
 	r.Warnings = slices.Concat(warnings, r.Warnings, suspicions(t, r))

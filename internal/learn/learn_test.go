@@ -34,7 +34,7 @@ func TestNameVariables(t *testing.T) {
 	for from, want := range map[string]string{
 		`f(A) :- has(A, B), has(A, C), has(A, D), C \== D.`: `f(Train) :- has(Train, _), has(Train, RailCar), has(Train, RailCar2), RailCar \== RailCar2.`,
 		`f(Mine) :- \+ has(Mine, _).`:                       `f(Mine) :- \+ has(Mine, _).`,
-		`k(A, B, C) :- g(A, B), h(C).`:                      `k(B2, B, C) :- g(B2, B), h(C).`,
+		`k(A, B, C) :- g(A, B), h(C).`:                      `k(A, B, C) :- g(A, B), h(C).`,
 	} {
 		if got := nameVariables(parse(t, from), bias).Clauses[0].String(); got != want {
 			t.Errorf("%s\n got %s\nwant %s", from, got, want)

@@ -5,6 +5,7 @@ package search
 import (
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
 )
@@ -23,19 +24,14 @@ func (l *learner) findFunctions() {
 		if !computes || head.Arity < 2 || slices.ContainsFunc(head.Args, func(a task.Arg) bool { return a.Direction != task.Undirected }) {
 			continue
 		}
-		outputs, function, terms := map[prove.Value]prove.Value{}, true, 0
-		for _, atom := range l.Examples(l.Pos, head.Pred) {
-			name, args := l.Background.Split(atom)
-			inputs, output := l.Background.Compound(name, args[:head.Arity-1]...), args[head.Arity-1]
-			if known, seen := outputs[inputs]; seen && known != output {
-				function = false
-			}
-			if outputs[inputs] = output; l.Background.Kind(output) == prove.CompoundKind {
+		outputs, terms := l.outputs(head.Pred), 0
+		if outputs == nil {
+			continue
+		}
+		for _, output := range outputs {
+			if l.Background.Kind(output) == prove.CompoundKind {
 				terms++
 			}
-		}
-		if !function {
-			continue
 		}
 		head.Args = slices.Clone(head.Args)
 		for i := range head.Args {
@@ -46,6 +42,54 @@ func (l *learner) findFunctions() {
 			l.building = append(l.building, head.Pred)
 		}
 	}
+}
+
+// outputs returns the last argument of the positives of p, once for each tuple of the others, or nil if some tuple has two.
+func (l *learner) outputs(p logic.Pred) (outputs []prove.Value) {
+	known := map[prove.Value]prove.Value{}
+	for _, atom := range l.Examples(l.Pos, p) {
+		name, args := l.Background.Split(atom)
+		inputs, output := l.Background.Compound(name, args[:p.Arity-1]...), args[p.Arity-1]
+		if old, seen := known[inputs]; seen && old != output {
+			return nil
+		} else if !seen {
+			known[inputs], outputs = output, append(outputs, output)
+		}
+	}
+	return outputs
+}
+
+// mostClasses bounds the values of an argument that is read as a class.
+const mostClasses = 12
+
+// otherClasses returns each positive with every other class for its last argument, if
+// the one target gives each case a single class of a few. Otherwise it returns nil.
+func (l *learner) otherClasses() (atoms []prove.Value) {
+	p := l.Bias.Heads[0].Pred
+	if len(l.Bias.Heads) > 1 || p.Arity < 2 {
+		return nil
+	}
+	outputs := l.outputs(p)
+	var classes []prove.Value
+	for _, v := range outputs {
+		if l.Background.Kind(v) != prove.AtomKind || len(classes) > mostClasses {
+			return nil
+		} else if !slices.Contains(classes, v) {
+			classes = append(classes, v)
+		}
+	}
+	if len(outputs) < 3*len(classes) {
+		return nil
+	}
+	for _, atom := range l.Examples(l.Pos, p) {
+		name, args := l.Background.Split(atom)
+		for _, class := range classes {
+			if class != args[p.Arity-1] {
+				atoms = append(atoms, l.Background.Compound(name, slices.Concat(args[:p.Arity-1], []prove.Value{class})...))
+			}
+		}
+	}
+	return atoms
 }
 
 // mostOutputBits is worth a dozen literals, so that a program which lists the outputs never wins by it.

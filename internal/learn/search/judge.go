@@ -30,8 +30,12 @@ type judge interface {
 	showsAny() bool
 }
 
-// chooseJudge returns the judge that the options ask for. To judge by positives alone, it draws random negatives.
+// chooseJudge returns the judge that the options ask for. To judge by positives
+// alone, it takes the other classes as negatives, or else draws random ones.
 func (l *learner) chooseJudge() judge {
+	if len(l.Neg) == 0 && l.opts.Cost == fit.DescriptionLength {
+		l.Neg = l.otherClasses()
+	}
 	switch {
 	case l.opts.Cost == fit.Exact:
 		return exactJudge{}

@@ -26,6 +26,9 @@ func (l *learner) assumptions(t *task.Task) (figures []fit.Figure) {
 		share := float64(l.best.wrong) / float64(len(l.Neg))
 		figures = append(figures, fit.Figure{Key: "unlisted_covered", Value: share, Text: fmt.Sprintf(
 			"With no negatives, the positives were taken as a random sample of what is true. The program covers %.1f%% of the atoms not listed.", 100*share)})
+	case len(t.Neg) == 0 && len(l.Neg) > 0:
+		figures = append(figures, fit.Figure{Key: "other_classes_covered", Value: l.best.wrong, Text: fmt.Sprintf(
+			"With no negatives, each case was taken to have just the class listed. The program allows %d of the %d others.", l.best.wrong, len(l.Neg))})
 	case inBits && len(t.Neg) > 0 && l.best.perfect() && l.proved() && !l.optimal() && len(l.Slow) == 0:
 		figures = append(figures, fit.Figure{Key: "smallest_exact_fit", Value: true, Text: "No smaller program of this bias fits every example."})
 	}

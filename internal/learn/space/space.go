@@ -87,6 +87,12 @@ func New(db *prove.DB, bias task.Bias, head task.Mode) *Space {
 	if !bias.NonDatalog {
 		s.Needed = First(head.Arity)
 	}
+	for v, arg := range head.Args {
+		// The equation that makes it a constant is no part of the body that the user sees.
+		if arg.Constant == task.MustBeConstant {
+			s.Needed, s.MaxBody = s.Needed|1<<v, min(s.MaxBody+1, longestBody)
+		}
+	}
 	for _, v := range bias.Constraints.UsedHeadVars {
 		s.Needed |= 1 << v
 	}
