@@ -74,15 +74,26 @@ func comparisons(kind table.Kind) []logic.Atom {
 // clause binds the class after the cut, so that asking for a given class cannot skip the rule.
 func (r Rule) clause(schema table.Schema) logic.Clause {
 	const row, class = logic.Var("Row"), logic.Var("Class")
+	taken := []logic.Var{row, class}
+	body := r.Goals(row, schema, func(column string) logic.Var {
+		taken = append(taken, VariableFor(column, taken))
+		return taken[len(taken)-1]
+	})
+	body = append(body, logic.Atom("!"), logic.New("=", class, table.LevelTerm(r.Class)))
+	return logic.Clause{Head: logic.New(prediction, row, class), Body: body}
+}
+
+// Goals writes the conditions of r as goals about a row. fresh gives a new variable for the value of a column.
+func (r Rule) Goals(row logic.Term, schema table.Schema, fresh func(column string) logic.Var) []logic.Term {
 	var body []logic.Term
-	vars, taken := map[string]logic.Var{}, []logic.Var{row, class}
+	vars := map[string]logic.Var{}
 	for _, c := range r.Conditions {
 		f := schema.Field(c.Column)
 		goal := func(value logic.Term) logic.Term { return logic.New(cell, row, table.LevelTerm(c.Column), value) }
 		value := func() logic.Var {
 			if vars[c.Column] == "" {
-				vars[c.Column] = variableFor(c.Column, taken)
-				taken, body = append(taken, vars[c.Column]), append(body, goal(vars[c.Column]))
+				vars[c.Column] = fresh(c.Column)
+				body = append(body, goal(vars[c.Column]))
 			}
 			return vars[c.Column]
 		}
@@ -109,12 +120,11 @@ func (r Rule) clause(schema table.Schema) logic.Clause {
 		}
 		body = append(body, test)
 	}
-	body = append(body, logic.Atom("!"), logic.New("=", class, table.LevelTerm(r.Class)))
-	return logic.Clause{Head: logic.New(prediction, row, class), Body: body}
+	return body
 }
 
-// variableFor names a variable after a column.
-func variableFor(column string, taken []logic.Var) logic.Var {
+// VariableFor names a variable after a column.
+func VariableFor(column string, taken []logic.Var) logic.Var {
 	base := ""
 	for word := range strings.FieldsFuncSeq(column, func(r rune) bool { return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') }) {
 		base += strings.ToUpper(word[:1]) + word[1:]

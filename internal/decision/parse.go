@@ -171,8 +171,26 @@ func (m *Model) ruleOf(c logic.Clause) (r Rule, ok bool) {
 	if r.Class, ok = table.LevelOf(class); !ok || !isVar || row == logic.Anonymous && len(body) > 0 {
 		return r, false
 	}
-	fields := map[logic.Term]*table.Field{row: nil, head[1]: nil}
-	for _, goal := range body {
+	r.Conditions, ok = m.conditionsOf(row, body, map[logic.Term]*table.Field{row: nil, head[1]: nil})
+	return r, ok
+}
+
+// Conditions is the inverse of Rule.Goals. It adds to the schema's levels those that the goals name.
+func Conditions(row logic.Term, goals []logic.Term, schema table.Schema) ([]Condition, error) {
+	m := &Model{Schema: schema}
+	if err := m.check(logic.Clause{Body: goals}); err != nil {
+		return nil, err
+	}
+	conditions, ok := m.conditionsOf(row, goals, map[logic.Term]*table.Field{row: nil})
+	if !ok {
+		return nil, diag.At(diag.Place{}, "%s does more than compare cells with constants", logic.Format(logic.Conjunction(goals...)))
+	}
+	return conditions, nil
+}
+
+// conditionsOf reads goals about a row. The keys of fields are the variables that are in use.
+func (m *Model) conditionsOf(row logic.Term, goals []logic.Term, fields map[logic.Term]*table.Field) (conditions []Condition, ok bool) {
+	for _, goal := range goals {
 		negated, inner := false, goal
 		if args, ok := logic.Match(goal, `\+`, 1); ok {
 			negated, inner = true, args[0]
@@ -186,14 +204,14 @@ func (m *Model) ruleOf(c logic.Clause) (r Rule, ok bool) {
 			ok = false
 		}
 		if !ok {
-			return r, false
+			return nil, false
 		}
 		// Any test of a value implies that there is one.
-		r.Conditions = append(slices.DeleteFunc(r.Conditions, func(c Condition) bool {
+		conditions = append(slices.DeleteFunc(conditions, func(c Condition) bool {
 			return c.Op == Present && c.Column == condition.Column && condition.Op != Missing
 		}), condition)
 	}
-	return r, true
+	return conditions, true
 }
 
 // cellCondition reads a goal of cell/3, and notes in fields a variable that it binds.

@@ -1,0 +1,248 @@
+package sqltext
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/educe-ilp/educe/internal/decision"
+	"github.com/educe-ilp/educe/internal/table"
+)
+
+// Storage is what is known of a column's type in the engine. The zero value is nothing.
+type Storage uint8
+
+// Fraction is a double or a decimal, and Moment a timestamp with no zone.
+const (
+	Integer Storage = iota + 1
+	Fraction
+	Text
+	Day
+	Moment
+)
+
+// Column is a column as the engine has it.
+type Column struct {
+	Name    string
+	Storage Storage
+}
+
+// cell is a column within a query.
+type cell struct {
+	Dialect
+	sql     string
+	storage Storage
+}
+
+func (c cell) text() string {
+	if c.storage == Text {
+		return c.sql
+	}
+	return c.AsText(c.sql)
+}
+
+// Key gives the expression that is relate.Key of a column, or NULL where that is empty.
+func (d Dialect) Key(column string, storage Storage) string {
+	x := "trim(" + cell{d, column, storage}.text() + ", ' ')"
+	switch {
+	case storage == Integer:
+		return d.AsText(column)
+	case d == SQLite:
+		return fmt.Sprintf("nullif(substr(%s, 1, length(%[1]s) - 2 * (%[1]s LIKE '%%.0')), '')", x)
+	}
+	return "nullif(regexp_replace(" + x + ", '[.]0$', ''), '')"
+}
+
+// value reads c as the field is read from a file, as far as these conditions can tell.
+func (c cell) value(f *table.Field, tests []decision.Condition) string {
+	switch f.Kind {
+	case table.Number:
+		return c.number(f)
+	case table.Date:
+		return c.date(f)
+	}
+	return c.category(f, tests)
+}
+
+func (c cell) replace(x, old, with string) string {
+	return "replace(" + x + ", " + c.Text(old) + ", " + c.Text(with) + ")"
+}
+
+func (c cell) number(f *table.Field) string {
+	switch {
+	case c.storage == Integer && c.Dialect != SQLite: // whose columns may hold anything
+		return c.sql
+	case c.storage == Fraction && c.Dialect == Postgres:
+		return "nullif(" + c.sql + ", 'NaN')"
+	case c.storage == Fraction && c.Dialect == Trino:
+		return fmt.Sprintf("if(NOT is_nan(%s), %[1]s)", c.sql)
+	}
+	x := c.text()
+	if f.Unit != "" {
+		x = c.replace(x, f.Unit, "")
+	}
+	if f.Unit != "" || f.Style == table.Comma {
+		x = c.replace(x, " ", "")
+	}
+	plain := c.replace(x, ",", "")
+	if f.Style == table.Comma {
+		isText := map[Dialect]string{SQLite: "typeof(%s) = 'text'", Postgres: "CAST(pg_typeof(%s) AS text) SIMILAR TO 'text|char%%'", Trino: "typeof(%s) LIKE '%%char%%'"}
+		plain = fmt.Sprintf("CASE WHEN %s AND (%s LIKE '%%,%%' OR %[2]s LIKE '%%.___') THEN %s ELSE %[2]s END",
+			fmt.Sprintf(isText[c.Dialect], c.sql), x, c.replace(c.replace(x, ".", ""), ",", "."))
+	}
+	pattern := c.Text(`^\s*([-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?)\s*$`)
+	switch c.Dialect {
+	case Postgres:
+		return "CAST(substring(" + plain + " FROM " + pattern + ") AS double precision)"
+	case Trino:
+		return "CAST(regexp_extract(" + plain + ", " + pattern + ", 1) AS double)"
+	}
+	// A cast equals its argument only if that is wholly a number.
+	return fmt.Sprintf("CASE WHEN typeof(%s) IN ('integer', 'real') THEN %[1]s * 1.0 WHEN CAST(%s AS numeric) = %[2]s THEN CAST(%[2]s AS real) END", c.sql, plain)
+}
+
+// date gives whole seconds in UTC: a timestamp, or in SQLite its text.
+func (c cell) date(f *table.Field) string {
+	switch {
+	case c.storage == Day:
+		return "CAST(" + c.sql + " AS timestamp)"
+	case c.storage == Moment:
+		return "date_trunc('second', " + c.sql + ")"
+	}
+	x := "trim(" + c.text() + ")"
+	if c.Dialect == SQLite {
+		// A cast to integer reads the digits at the start of a text.
+		second := "substr(ltrim(" + x + ", '0123456789'), 2)"
+		third := "substr(ltrim(" + second + ", '0123456789'), 2)"
+		month, day := second, x
+		if f.Style == table.MonthFirst {
+			month, day = x, second
+		}
+		return fmt.Sprintf("datetime(CASE WHEN %s GLOB '[0-9][0-9][0-9][0-9][-/]*' THEN replace(%[1]s, '/', '-') "+
+			"ELSE printf('%%.4s-%%02d-%%02d%%s', %s, %s, %s, substr(%[2]s, 5)) END)", x, third, month, day)
+	}
+	order := "$3-$2-$1"
+	if f.Style == table.MonthFirst {
+		order = "$3-$1-$2"
+	}
+	if c.Dialect == Postgres {
+		order = strings.ReplaceAll(order, "$", `\`)
+	}
+	x = "regexp_replace(" + x + ", '^([0-9][0-9]?)[-/.]([0-9][0-9]?)[-/.]([0-9]{4})', " + c.Text(order) + ")"
+	if c.Dialect == Trino {
+		x = "regexp_replace(regexp_replace(" + x + ", '(?<=[0-9])T', ' '), '^([0-9]{4})/([0-9]+)/', '$1-$2-')"
+		return fmt.Sprintf("date_trunc('second', CASE WHEN regexp_like(%s, ':[0-9.]+ ?[-+A-Z]') THEN CAST(try_cast(%[1]s AS timestamp(6) with time zone) AT TIME ZONE 'UTC' AS timestamp(6)) "+
+			"ELSE try_cast(%[1]s AS timestamp(6)) END)", x)
+	}
+	return fmt.Sprintf("date_trunc('second', CASE WHEN %s !~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/][0-9]' THEN NULL "+
+		"WHEN %[1]s ~ ':[0-9.]+ ?[-+ZUG]' THEN CAST(%[1]s AS timestamptz) AT TIME ZONE 'UTC' ELSE CAST(%[1]s AS timestamp) END)", x)
+}
+
+// category gives the text that spellings compares. It is NULL for a missing value if the tests can tell.
+func (c cell) category(f *table.Field, tests []decision.Condition) string {
+	x, spaced, blanksMatter := c.text(), false, false
+	for _, t := range tests {
+		spaced = spaced || slices.ContainsFunc(t.Levels, func(level string) bool { return strings.Contains(level, " ") })
+		blanksMatter = blanksMatter || t.Op != decision.In
+	}
+	if spaced {
+		x = c.replace(c.replace(x, "   ", " "), "  ", " ")
+	}
+	x = "trim(" + x + map[Dialect]string{SQLite: ", char(32, 9, 10, 13, 160))", Postgres: `, E' \t\n\r')`, Trino: ")"}[c.Dialect]
+	marks := []string{""}
+	if f.Kind != table.Exact {
+		x = "lower(" + x + ")"
+		if !keepsStop(f) {
+			x = "rtrim(" + x + ", '.')"
+		}
+		marks = slices.DeleteFunc(table.MissingMarks(), func(mark string) bool {
+			return mark != "" && slices.ContainsFunc(f.Levels, func(level string) bool { return f.Key(level) == mark })
+		})
+	}
+	if !blanksMatter {
+		return x
+	}
+	return fmt.Sprintf("CASE WHEN %s NOT IN %s THEN %[1]s END", x, c.List(marks))
+}
+
+// keepsStop reports whether a full stop at the end of a value of f can matter.
+func keepsStop(f *table.Field) bool {
+	return slices.ContainsFunc(f.Levels, func(level string) bool { return strings.HasSuffix(f.Key(level), ".") })
+}
+
+// spellings returns the texts that category gives for these levels.
+func (d Dialect) spellings(f *table.Field, levels []string) (all []string) {
+	add := func(texts ...string) {
+		for _, text := range texts {
+			if !slices.Contains(all, text) {
+				all = append(all, text)
+			}
+		}
+	}
+	for _, level := range levels {
+		key := f.Key(level)
+		truth, isTruth := table.Truth(level)
+		_, notWhole := strconv.Atoi(key)
+		switch {
+		case f.Kind == table.Exact:
+			add(key)
+		case f.Kind == table.Boolean && isTruth && truth:
+			add("yes", "true", "y", "t", "1", "1.0")
+		case f.Kind == table.Boolean && isTruth:
+			add("no", "false", "n", "f", "0", "0.0")
+		case notWhole == nil:
+			add(key, key+".0")
+		default:
+			if keepsStop(f) && table.Fold(key+".") == key {
+				add(key + ".")
+			} else if !keepsStop(f) {
+				level = strings.TrimRight(level, ".")
+			}
+			// SQLite, and PostgreSQL in the C locale, lower only the letters of ASCII.
+			if add(key, strings.ToLower(level)); d != Trino {
+				first := []rune(key + " ")[0]
+				add(lowerASCII(level), lowerASCII(strings.ToUpper(key)), lowerASCII(strings.Replace(key, string(first), string(unicode.ToUpper(first)), 1)))
+			}
+		}
+	}
+	return all
+}
+
+func lowerASCII(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r <= unicode.MaxASCII {
+			return unicode.ToLower(r)
+		}
+		return r
+	}, s)
+}
+
+// test writes a condition on x, which holds the value of the field f.
+func (d Dialect) test(x string, f *table.Field, c decision.Condition) string {
+	switch c.Op {
+	case decision.Missing:
+		return x + " IS NULL"
+	case decision.Present:
+		return x + " IS NOT NULL"
+	case decision.In, decision.NotIn:
+		one, many := " = ", " IN "
+		if c.Op == decision.NotIn {
+			one, many = " <> ", " NOT IN "
+		}
+		texts := d.spellings(f, c.Levels)
+		if len(texts) == 1 {
+			return x + one + d.Text(texts[0])
+		}
+		return x + many + d.List(texts)
+	}
+	value := table.FormatNumber(c.Value)
+	if f.Kind == table.Date {
+		if value = d.Text(time.Unix(int64(c.Value), 0).UTC().Format(time.DateTime)); d != SQLite {
+			value = "TIMESTAMP " + value
+		}
+	}
+	return x + [...]string{" >= ", " > ", " <= ", " < ", " = ", " <> "}[c.Op] + value
+}
