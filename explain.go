@@ -17,8 +17,10 @@ type Explanation = explain.Explanation
 
 // Question says what to explain. The zero value asks for the whole model.
 type Question struct {
-	// As is the form wanted: proof, contrast, rules, shap or lime. Left empty, it is the first that suits.
-	As string
+	// As is the form wanted: proof, contrast, rules, shap or lime. Left empty, it is the one that
+	// is recommended for the Reader if the question is just about a row, and else the first that suits.
+	As     string
+	Reader Reader
 	// Query is a goal of a Prolog program, and Against is one to contrast it with.
 	Query, Against string
 	// Row is a row of a table, counted from 1.
@@ -66,6 +68,9 @@ func (m *Model) Explain(ctx context.Context, t *Task, q Question, opts Options) 
 	q.As = strings.ToLower(q.As)
 	if err := m.check(t, q); err != nil {
 		return nil, err
+	}
+	if q.isOpen() && len(m.Forms(q)) > 0 {
+		return m.recommended(ctx, t, q, opts.withDefaults())
 	}
 	for _, e := range explainers() {
 		if (q.As == "" || q.As == string(e.form)) && e.suits(m.model, q) {

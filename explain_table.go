@@ -28,7 +28,7 @@ type rowModel interface {
 // caseOf reads a table as far as one row, counted from 1. The reference is the table's first batch.
 func caseOf(ctx context.Context, m rowModel, t *Task, number int) (explain.Case, error) {
 	found, passed, errFound := explain.Case{Number: number}, 0, errors.New("found")
-	_, err := m.scan(ctx, t, func(batch *table.Table) error {
+	_, err := t.batches(ctx, m, func(batch *table.Table) error {
 		if found.Reference == nil {
 			found.Reference = batch
 		}

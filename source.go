@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/table"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -34,6 +35,8 @@ type Task struct {
 	task  *task.Task
 	files []string
 	rows  *rows // nil unless the source is a table
+	// held, in a Casebook, is the batches that its model scans.
+	held []*table.Table
 	// background is the file that holds a Popper task's.
 	background string
 	// stray says which example names no image. That stops a test, but not a query about other images.

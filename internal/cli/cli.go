@@ -29,6 +29,8 @@ func commands(a *app) []*cobra.Command {
 		applyCommand(a),
 		explainCommand(a),
 		fillCommand(a),
+		serveCommand(a),
+		recommendCommand(a),
 		studyCommand(a),
 		versionCommand(a),
 	}

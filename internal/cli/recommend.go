@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/recommend"
+)
+
+func recommendCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "recommend",
+		Short: "Simulate, train and judge the policies that choose explanations",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("give a command: simulate, train or evaluate; see educe recommend --help")
+			}
+			return diag.OneOf("command", args[0], "simulate", "train", "evaluate")
+		},
+	}
+	cmd.AddCommand(simulateCommand(a), trainCommand(a), evaluateCommand(a))
+	return cmd
+}
+
+// readerFeature lets explain choose a row's form as serve would, from the choices made there.
+func readerFeature() feature {
+	return feature{
+		explainFlags: func(flags *pflag.FlagSet, q *educe.Question) {
+			flags.StringVar(&q.Reader.Goal, "goal", "", "your `GOAL`: justify (the default), debug or learn")
+			choiceFlags(flags, &q.Reader.Log, &q.Reader.Policy)
+			flags.StringVar(&q.Reader.Person, "person", "", "go by the choices made under this `NAME`")
+		},
+		explain: func(ctx context.Context, a *app, r explanationRequest) (bool, error) {
+			q, beside := r.question, recommend.LogBeside(r.inputs[0])
+			if _, err := os.Stat(beside); err == nil && q.Reader.Log == "" {
+				q.Reader.Log = beside
+			}
+			e, err := r.model.Explain(ctx, r.task, q, a.options)
+			if err != nil {
+				return true, err
+			}
+			r.inputs = append(r.inputs, q.Reader.Log, q.Reader.Policy)
+			return true, r.show(a, e)
+		},
+	}
+}
+
+func choiceFlags(flags *pflag.FlagSet, log, policy *string) {
+	flags.StringVar(log, "log", "", "the `FILE` of people's choices (default MODEL.choices.db)")
+	flags.StringVar(policy, "policy", "", "start from the policy in this `FILE`, from recommend train")
+}

@@ -1,0 +1,79 @@
+package educe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/parallel"
+	"github.com/educe-ilp/educe/internal/recommend"
+)
+
+// Reader is who an explanation is for. It decides the form of a row's explanation when none is asked for.
+// The zero value wants to justify a decision, and goes by measured quality alone.
+type Reader struct {
+	// Goal is justify, debug or learn.
+	Goal string
+	// Log, if not empty, is a file of choices from educe serve, and Person is the name that they were made under.
+	Log, Person string
+	// Policy, if not empty, is a file from educe recommend train.
+	Policy string
+}
+
+// policy returns the one that suits r.
+func (r Reader) policy() (*recommend.Policy, error) {
+	policy, err := recommend.OpenPolicy(r.Policy)
+	if err != nil || r.Log == "" {
+		return policy, fileError(err)
+	}
+	log, err := recommend.OpenLog(r.Log)
+	if err != nil {
+		return nil, fileError(err)
+	}
+	defer log.Close()
+	history, err := log.History(r.Person)
+	return policy.For(history), err
+}
+
+// isOpen reports whether q names a row, and nothing that belongs to one form.
+func (q Question) isOpen() bool {
+	return q.Row > 0 && reflect.DeepEqual(q, Question{Row: q.Row, Reader: q.Reader})
+}
+
+// explainAll answers q in each form that suits it. A form that fails is left out, unless all do.
+func (m *Model) explainAll(ctx context.Context, t *Task, q Question, opts Options) ([]*Explanation, error) {
+	forms := m.Forms(q)
+	all, errs := make([]*Explanation, len(forms)), make([]error, len(forms))
+	parallel.For(opts.Threads, len(forms), func(_, i int) {
+		one := q
+		one.As = forms[i]
+		all[i], errs[i] = m.Explain(ctx, t, one, opts)
+	})
+	if all = slices.DeleteFunc(all, func(e *Explanation) bool { return e == nil }); len(all) == 0 || ctx.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), cmp.Or(errs...))
+	}
+	return all, nil
+}
+
+// recommended answers a question about a row with the faithful explanation that best suits its Reader.
+func (m *Model) recommended(ctx context.Context, t *Task, q Question, opts Options) (*Explanation, error) {
+	goal, err := recommend.ParseGoal(q.Reader.Goal)
+	if err != nil {
+		return nil, err
+	}
+	policy, err := q.Reader.policy()
+	if err != nil {
+		return nil, err
+	}
+	all, err := m.explainAll(ctx, t, q, opts)
+	if err != nil {
+		return nil, err
+	}
+	offered, items, _ := recommend.Faithful(all)
+	if len(offered) == 0 {
+		return nil, fmt.Errorf("no explanation of row %d agrees with the model well enough to be recommended; to see one all the same, name its form with --as", q.Row)
+	}
+	return offered[policy.Plan(goal, items, 1)[0]].Explanation, nil
+}
