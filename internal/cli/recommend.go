@@ -32,7 +32,7 @@ func recommendCommand(a *app) *cobra.Command {
 func readerFeature() feature {
 	return feature{
 		explainFlags: func(flags *pflag.FlagSet, q *educe.Question) {
-			flags.StringVar(&q.Reader.Goal, "goal", "", "your `GOAL`: justify (the default), debug or learn")
+			flags.StringVar(&q.Reader.Goal, "to", "", "your `GOAL`, which is to justify (the default), debug or learn")
 			choiceFlags(flags, &q.Reader.Log, &q.Reader.Policy)
 			flags.StringVar(&q.Reader.Person, "person", "", "go by the choices made under this `NAME`")
 		},
