@@ -40,7 +40,7 @@ func popperFiles(path string, opts LoadOptions) popper.Files {
 	if opts.For != nil && !exists(files.Examples) {
 		files.Examples = ""
 	}
-	if opts.For != nil && !opts.ClosedWorld {
+	if opts.For != nil && !opts.ClosedWorld && !opts.WithBias {
 		files.Bias = ""
 	}
 	return popper.Files{

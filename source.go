@@ -74,6 +74,8 @@ type LoadOptions struct {
 	// For, if not nil, is the model to be tested or queried on this source,
 	// which is then not held to what learning needs.
 	For *Model
+	// WithBias reads the bias even so.
+	WithBias bool
 }
 
 // Load reads the source at path: a table in CSV, TSV, XLSX or Parquet, or

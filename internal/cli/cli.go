@@ -28,6 +28,7 @@ func commands(a *app) []*cobra.Command {
 		testCommand(a),
 		applyCommand(a),
 		explainCommand(a),
+		windowCommand(a),
 		fillCommand(a),
 		serveCommand(a),
 		recommendCommand(a),

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/cognition"
+	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/explain"
@@ -19,7 +20,6 @@ import (
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/round"
 	"github.com/educe-ilp/educe/internal/table"
-	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
