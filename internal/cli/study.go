@@ -9,6 +9,6 @@ func studyCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(studyReportCommand(a), studyTraceCommand(a))
+	cmd.AddCommand(studyNewCommand(a), studySimulateCommand(a), studyServeCommand(a), studyExportCommand(a), studyReportCommand(a), studyTraceCommand(a))
 	return cmd
 }

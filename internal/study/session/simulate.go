@@ -37,15 +37,15 @@ const together = 128
 
 // Simulate leads made-up people through a study, by the same steps as real ones, into a store that holds
 // nobody else. It replaces an earlier dry run there. Such people are no evidence of what real ones do.
-func Simulate(d *design.Study, path string, s Simulation) (*record.Study, error) {
+func Simulate(d *design.Study, path string, s Simulation) error {
 	if s.People < 1 || s.People > MaxPeople {
-		return nil, fmt.Errorf("simulate from 1 to %d people", MaxPeople)
+		return fmt.Errorf("simulate from 1 to %d people", MaxPeople)
 	} else if !(math.Abs(s.Effect) <= 1) {
-		return nil, errors.New("the effect must be from -1 to 1")
+		return errors.New("the effect must be from -1 to 1")
 	}
 	r, err := open(d, path, true)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// They began long enough ago that those who left count as having done so.
 	start := time.Now().Add(-24*time.Hour - time.Duration(d.AbandonMinutes)*time.Minute)
@@ -65,7 +65,7 @@ func Simulate(d *design.Study, path string, s Simulation) (*record.Study, error)
 		group.Wait()
 		err = cmp.Or(failures...)
 	}
-	return r.Records(time.Now()), cmp.Or(err, r.Close())
+	return cmp.Or(err, r.Close())
 }
 
 // actor is a simulated person.
