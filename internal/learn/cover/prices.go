@@ -42,7 +42,7 @@ func Prices(sets []bitset.Set, costs []float64, n int, ceiling, enough float64, 
 		held[r] = 1
 	}
 	most, stale := 0.0, 0
-	for round := 0; round < priceRounds && most < enough && stale < 12; round++ {
+	for round := 0; round < priceRounds && most < enough && stale < 12 && !budget.Stopped(); round++ {
 		for c := range now {
 			now[c] *= priceGrowth
 			scale := min(capped[c], sizes[c]*ceiling/now[c])

@@ -44,6 +44,9 @@ func (s *Search) choose() {
 		s.chooseExact()
 	} else {
 		s.record(s.solve(s.problem(false), s.best).Chosen)
+		if s.stopped() && s.goal != nil {
+			return
+		}
 		s.goal = s.noisyGoal()
 	}
 	s.stale = false

@@ -84,12 +84,13 @@ type option struct {
 // combiner finds the rules with the most gain.
 type combiner struct {
 	*lattice
-	goal                    // floor rises as found fills
-	most    int             // rules to find
-	tried   map[uint64]bool // keys of rules not to propose
-	checked map[uint64]int  // the least size of a rule already checked, by coverage
-	limit   int64           // work
-	work    int64
+	goal                     // floor rises as found fills
+	most     int             // rules to find
+	tried    map[uint64]bool // keys of rules not to propose
+	checked  map[uint64]int  // the least size of a rule already checked, by coverage
+	limit    int64           // work
+	work     int64
+	nextLook int64 // the work at which to see whether the run has been stopped
 
 	found    []proposal
 	smallest map[uint64]int // the least size proposed for each coverage
@@ -146,7 +147,14 @@ func (c *combiner) combine(items []item) ([]proposal, bool) {
 	return c.found, !c.spent() && len(c.found) < c.most
 }
 
-func (c *combiner) spent() bool { return c.work > c.limit }
+func (c *combiner) spent() bool {
+	if c.work > c.nextLook {
+		if c.nextLook = c.work + minRound; c.stopped() {
+			c.limit = 0
+		}
+	}
+	return c.work > c.limit
+}
 
 // open reports whether adding a part to rule could make it one that is wanted.
 func (c *combiner) open(rule partial, price int64) bool {

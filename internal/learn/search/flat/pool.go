@@ -133,10 +133,10 @@ func (s *Search) adopt(proposals []proposal) {
 	rules := make([]*rule, len(proposals))
 	worthwhile := 2 + 2000/(1+len(s.neg.atoms)+len(s.pos.atoms))
 	s.each(len(proposals), worthwhile, func(w *worker, i int) { rules[i] = s.check(w, proposals[i], enough) })
-	if s.stopped() {
-		return
-	}
 	for i, r := range rules {
+		if s.stopped() {
+			return
+		}
 		s.tried[proposals[i].key] = true
 		if s.exact() && !r.neg.Empty() {
 			if already := s.neg.draw(r.neg, enough); already == 0 && r.shaky {
@@ -159,7 +159,7 @@ func (s *Search) adopt(proposals []proposal) {
 func (s *Search) add(r *rule) {
 	r.samplePos, r.projected = s.pos.project(r.pos, nil, 0), len(s.pos.sample)
 	w := s.workers[0]
-	w.Work += int64(len(s.pos.sample)/4 + len(s.pool)/2)
+	w.Work += int64(len(s.pos.sample)/2 + len(s.pool))
 	for _, old := range s.pool {
 		if old.size <= r.size && r.pos.SubsetOf(old.pos) &&
 			(s.exact() || s.FalsePositive*int64(old.neg.CountAndNot(r.neg)) <= s.Literal*int64(r.size-old.size)) {

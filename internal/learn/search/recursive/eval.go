@@ -6,6 +6,7 @@ package recursive
 // literal fails, the run jumps back to the latest that bound a variable to blame.
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 
@@ -41,11 +42,14 @@ const (
 	leastReach, mostReach = 256, 100_000
 	// stepsPerReach gives the bound on the steps for one example.
 	stepsPerReach = 400
+	// goalSteps is what a new goal counts for, so that one proof cannot fill the memory.
+	goalSteps = 10
 )
 
 // evaluator runs one program at a time.
 type evaluator struct {
 	background
+	ctx     context.Context // of the latest Run
 	goals   table[goal]
 	weights []int32 // by Value: one more than its weight, or 0
 	loaded  []*predicate
@@ -144,6 +148,9 @@ func (e *evaluator) goal(p *predicate, args *row) *goal {
 		*place = g
 		e.work += 20
 		e.held += 200
+		if e.left -= goalSteps; e.goals.used%1024 == 0 && e.ctx.Err() != nil {
+			e.left = 0
+		}
 	}
 	return *place
 }

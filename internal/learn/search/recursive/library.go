@@ -172,6 +172,9 @@ func (s *language) complete(k *kind, body space.Body) bool {
 // repeats counts the pairs of literals that look up the same function on the
 // same arguments, and whose results could be one variable.
 func (k *kind) repeats(body space.Body) (pairs int) {
+	if k.invented && len(body) == 2 {
+		return 0 // the two would become one literal, which alone defines nothing
+	}
 	for i, a := range body {
 		for _, b := range body[:i] {
 			if a.Symbol() == b.Symbol() && k.callee(a) == nil && k.unconstrained() && k.repeated(body, a, b) {

@@ -10,7 +10,6 @@ package recursive
 
 import (
 	"cmp"
-	"context"
 	"iter"
 	"math"
 	"slices"
@@ -73,7 +72,6 @@ const (
 // Search is a search in progress. It belongs to one goroutine.
 type Search struct {
 	Problem
-	ctx   context.Context // of the latest Run
 	exact bool
 	group int // the clauses that one example's proof may need
 
