@@ -10,7 +10,7 @@ import (
 const (
 	rowHeight   = 30
 	letterWidth = 7 // about
-	longestName = 36
+	longestName = 44
 )
 
 // Interval is a value and its range. Any of them may be NaN, and is then not drawn.
@@ -23,7 +23,7 @@ type Interval struct {
 
 // labelled starts a chart with a row for each label, below a margin, and returns where the plot may begin.
 func labelled(title string, top float64, labels []string) (c *Canvas, left float64) {
-	c = &Canvas{Width: 680, Height: top + float64(rowHeight*len(labels)) + 48, Title: title}
+	c = &Canvas{Width: 760, Height: top + float64(rowHeight*len(labels)) + 48, Title: title}
 	for _, label := range labels {
 		left = max(left, float64(letterWidth*min(utf8.RuneCountInString(label), longestName)+20))
 	}

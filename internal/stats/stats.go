@@ -61,17 +61,25 @@ func twoSided(t, df float64) float64 { return 2 * student(df).Survival(math.Abs(
 
 // Mean estimates the mean of what x is a sample of. On differences it is the paired t test.
 func Mean(x []float64) Estimate {
-	mean, variance := stat.MeanVariance(x, nil)
 	n := float64(len(x))
-	return NewEstimate(mean, math.Sqrt(max(variance, 0)/n), n-1)
+	return NewEstimate(stat.Mean(x, nil), math.Sqrt(squares(x)/(n-1)/n), n-1)
+}
+
+// squares sums the squared deviations from the mean. It is exactly zero if the values differ only by rounding.
+func squares(x []float64) float64 {
+	mean := stat.Mean(x, nil)
+	variance := stat.MomentAbout(2, x, mean, nil)
+	if math.Sqrt(variance) <= negligible*math.Abs(mean) {
+		return 0
+	}
+	return variance * float64(len(x))
 }
 
 // Difference estimates the mean of a less that of b, with their variances pooled (Student's t test).
 func Difference(a, b []float64) Estimate {
 	na, nb := float64(len(a)), float64(len(b))
-	meanA, meanB := stat.Mean(a, nil), stat.Mean(b, nil)
-	pooled := (na*stat.MomentAbout(2, a, meanA, nil) + nb*stat.MomentAbout(2, b, meanB, nil)) / (na + nb - 2)
-	return NewEstimate(meanA-meanB, math.Sqrt(pooled*(1/na+1/nb)), na+nb-2)
+	pooled := (squares(a) + squares(b)) / (na + nb - 2)
+	return NewEstimate(stat.Mean(a, nil)-stat.Mean(b, nil), math.Sqrt(pooled*(1/na+1/nb)), na+nb-2)
 }
 
 // Holm adjusts p values so that the chance of any false claim among them stays

@@ -78,7 +78,9 @@ type builder struct {
 	arms     map[string]*armSeen
 	concepts map[string]*Concept
 	// found holds the columns named in opts that some table had.
-	found    map[string]bool
+	found map[string]bool
+	// answered is set once a table had columns for responses.
+	answered bool
 	warnings []diag.Message
 }
 
@@ -185,6 +187,9 @@ func (b *builder) study() (*Study, error) {
 		if !b.found[name] {
 			return nil, fmt.Errorf("no file has a column %q", name)
 		}
+	}
+	if !b.answered {
+		return nil, errors.New("no file has responses; they need a column called score, or --column score=NAME")
 	}
 	s := &Study{Title: b.title}
 	used := map[string]bool{}

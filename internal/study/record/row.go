@@ -63,6 +63,7 @@ func (in *input) findColumns() error {
 		}
 		in.at[i] = at
 	}
+	in.answered = in.answered || in.has(colScore, colWeights, colCode, colPost)
 	missing := ""
 	switch {
 	case !in.has(colParticipant):
@@ -265,4 +266,3 @@ func (in *input) readPerson(p *Person) {
 		p.Aptitude = new(aptitude)
 	}
 }
-

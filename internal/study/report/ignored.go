@@ -32,6 +32,8 @@ type Learner struct {
 	Broke       int    `json:"broke"`
 	Others      int    `json:"other_items"`
 	OthersRight int    `json:"other_items_right"`
+	// P tests that they break the condition no more often than they err on the other items (Fisher's test).
+	P stats.Number `json:"p"`
 }
 
 // mostly is the share of the other items that a Learner must get right.
@@ -47,7 +49,7 @@ func (r *Report) findIgnored() {
 	for p := range r.kept {
 		tallies := map[key]tally{} // the empty condition stands for all of a concept's items
 		for _, response := range p.Responses {
-			if response.Phase != record.Post || math.IsNaN(response.Score) || response.Answer == "" && response.Broke == nil && response.Score == 0 {
+			if response.Phase != record.Post || math.IsNaN(response.Score) {
 				continue
 			}
 			for _, condition := range append([]string{""}, response.Probes...) {
@@ -61,14 +63,16 @@ func (r *Report) findIgnored() {
 				continue
 			}
 			t, all, total := tallies[k], tallies[key{k.concept, "", k.arm}], totals[k]
-			l := Learner{p.ID, p.Arm, k.concept, k.condition, t.items, t.broke, all.items - t.items, all.right - t.right}
+			l := Learner{p.ID, p.Arm, k.concept, k.condition, t.items, t.broke, all.items - t.items, all.right - t.right, 0}
 			ignores := l.Broke >= 2 && 2*l.Broke > l.Probes && share(l.OthersRight, l.Others) >= stats.Number(mostly)
 			if ignores {
+				l.P = stats.Number(stats.SameShares([]int{l.Broke, l.Others - l.OthersRight}, []int{l.Probes, l.Others}))
 				r.Learners = append(r.Learners, l)
 			}
 			totals[k] = Condition{k.concept, k.condition, k.arm, total.Probes + t.items, total.Broke + t.broke, total.Ignoring + count(ignores)}
 		}
 	}
+	slices.SortStableFunc(r.Learners, func(a, b Learner) int { return cmp.Compare(a.P, b.P) })
 	for _, k := range slices.SortedFunc(maps.Keys(totals), inOrder) {
 		r.Conditions = append(r.Conditions, totals[k])
 	}

@@ -31,8 +31,16 @@ func (r *Report) heading(title string) string {
 	return title
 }
 
-func (r *Report) colourOf(arm string) string {
-	return chart.Colour(slices.IndexFunc(r.Arms, func(a Arm) bool { return a.Name == arm }))
+func (r *Report) placeOf(arm string) int {
+	return slices.IndexFunc(r.Arms, func(a Arm) bool { return a.Name == arm })
+}
+
+// label adds what an arm was given, if its name is only a number or a letter.
+func (r *Report) label(arm string) string {
+	if a := r.Arms[r.placeOf(arm)]; len(arm) <= 2 && a.Order != "" {
+		return arm + " (" + a.Order + ", " + cmp.Or(a.Explanation, "self-learning") + ")"
+	}
+	return arm
 }
 
 // of joins the parts of a label that are not empty.
@@ -56,6 +64,12 @@ func (r *Report) findings() (all []block) {
 		all = append(all, block{Finding: "There is only one arm, so there is no effect to report."})
 	case !slices.ContainsFunc(r.Effects, func(e Effect) bool { return e.Kind != Between }):
 		all = append(all, block{Warning: "No arm is known to be self-learning, so there is no explanatory effect. If one is, name it with --control."})
+	}
+	for _, c := range r.Concepts {
+		if n := len(c.ANOVA); n > 0 && c.ANOVA[n-1].ByPerson.P < stats.Alpha {
+			all = append(all, block{Warning: of(c.Name, "what explaining does may depend on the order (p "+pValue(c.ANOVA[n-1].ByPerson.P)+
+				", not corrected). The effects above are averages, so look at each arm's scores.")})
+		}
 	}
 	if r.DropoutP < stats.Alpha {
 		all = append(all, block{Warning: "The arms lost different shares of their people (p " + pValue(r.DropoutP) + "). Those who stayed may differ, which would bias the effects."})
@@ -164,8 +178,8 @@ func (r *Report) conceptBlocks(c Concept) []block {
 	}
 	var rows []chart.Interval
 	for _, s := range c.Scores {
-		g.add(s.Arm, strconv.Itoa(s.People), shown(float64(s.Pre)), shown(s.Post.Value), tested(&s.Gain), figure("%.1f", s.Seconds), figure("%.1f", s.FeedbackSeconds))
-		rows = append(rows, chart.Interval{Label: s.Arm, Colour: r.colourOf(s.Arm), Value: s.Post.Value, Low: s.Post.Low, High: s.Post.High, Points: s.each})
+		g.add(r.label(s.Arm), strconv.Itoa(s.People), shown(float64(s.Pre)), shown(s.Post.Value), tested(&s.Gain), figure("%.1f", s.Seconds), figure("%.1f", s.FeedbackSeconds))
+		rows = append(rows, chart.Interval{Label: r.label(s.Arm), Colour: chart.Colour(r.placeOf(s.Arm)), Value: s.Post.Value, Low: s.Post.Low, High: s.Post.High, Points: s.each})
 	}
 	all = append(all, block{Figure: func() template.HTML {
 		axis := chart.Axis{Label: r.heading("post-test score: each person, and the mean with its interval")}
@@ -225,7 +239,7 @@ func (r *Report) writtenBlocks() []block {
 		coverage, rating := "", strconv.Itoa(l.Code)
 		if l.Of > 0 {
 			coverage, rating = fmt.Sprintf("%d of %d", l.Code, l.Of), ""
-			rows = append(rows, chart.Interval{Label: of(l.Concept, l.Arm) + ", " + coverage, Colour: r.colourOf(l.Arm), Value: float64(l.Accuracy), Low: math.NaN()})
+			rows = append(rows, chart.Interval{Label: of(l.Concept, l.Arm) + ", " + coverage, Colour: chart.Colour(r.placeOf(l.Arm)), Value: float64(l.Accuracy), Low: math.NaN()})
 		}
 		g.add(l.Concept, l.Arm, coverage, rating, strconv.Itoa(l.Answers), score(l.Accuracy))
 	}
@@ -260,12 +274,12 @@ func (r *Report) ignoredBlocks() []block {
 	}
 	all := []block{{Heading: r.heading("Conditions that learners ignore")}, conditions.block()}
 	const mostListed = 200
-	learners := &grid{Labels: 4, Header: []string{"participant", "arm", "concept", "seems to ignore", "broken", "right on other items"}}
+	learners := &grid{Labels: 4, Header: []string{"participant", "arm", "concept", "seems to ignore", "broken", "right on other items", "p"}}
 	for _, l := range r.Learners[:min(len(r.Learners), mostListed)] {
-		learners.add(l.Participant, l.Arm, l.Concept, l.Ignores, outOf(l.Broke, l.Probes), outOf(l.OthersRight, l.Others))
+		learners.add(l.Participant, l.Arm, l.Concept, l.Ignores, outOf(l.Broke, l.Probes), outOf(l.OthersRight, l.Others), pValue(l.P))
 	}
 	note := "Someone is listed who broke a condition at least twice, on over half of the post-test items that probe it, and got at least two " +
-		"thirds of the other items right. With few items this is a hint, not a test."
+		"thirds of the other items right. The clearest come first; with few items, it is only a hint."
 	if len(r.Learners) > mostListed {
 		note += fmt.Sprintf(" These are the first %d of %d; --json gives all.", mostListed, len(r.Learners))
 	}

@@ -50,7 +50,9 @@ func (r *Report) strategyBlocks() []block {
 		add(uses, "", "up/down (p)", func(u Use) string { return withP(fmt.Sprintf("%d/%d", u.TookUp, u.Dropped), u.McNemarP) })
 		add(scores, a.Arm, "test score", func(u Use) string { return score(u.Score) })
 		add(scores, "", "the rest (p)", func(u Use) string { return withP(score(u.OtherScore), stats.Number(u.ByResponse.P)) })
-		add(scores, "", "in a person (p)", func(u Use) string { return withP(figure("%+.3f", u.WithinPerson.Value), stats.Number(u.WithinPerson.P)) })
+		add(scores, "", "in a person (p)", func(u Use) string {
+			return withP(figure("%+.3f", u.WithinPerson.Value), stats.Number(u.WithinPerson.P))
+		})
 	}
 	rule := map[trace.Rule]string{
 		trace.Calibrated: "The calibrated rule names a strategy for 5% of people who weigh at random.",

@@ -82,8 +82,10 @@ type run struct {
 // pairSet holds the distinct pairs of a trace, each as a number.
 type pairSet struct {
 	order []uint16 // by first comparison
-	has   []uint64
+	has   members
 }
+
+type members []uint64
 
 func universe(items int) int { return items * (items + 1) / 2 }
 
@@ -91,7 +93,7 @@ func universe(items int) int { return items * (items + 1) / 2 }
 func (s *pairSet) set(items int, pairs []Pair) {
 	s.order, s.has = s.order[:0], append(s.has[:0], make([]uint64, universe(items)/64+1)...)
 	for _, p := range pairs {
-		if id := uint16(universe(max(p[0], p[1])) + min(p[0], p[1])); s.holds(id) == 0 {
+		if id := uint16(universe(max(p[0], p[1])) + min(p[0], p[1])); s.has.holds(id) == 0 {
 			s.has[id/64] |= 1 << (id % 64)
 			s.order = append(s.order, id)
 		}
@@ -99,7 +101,7 @@ func (s *pairSet) set(items int, pairs []Pair) {
 }
 
 // holds is 1 or 0, so that loops over pairs need no branch.
-func (s *pairSet) holds(id uint16) int { return int(s.has[id/64] >> (id % 64) & 1) }
+func (m members) holds(id uint16) int { return int(m[id/64] >> (id % 64) & 1) }
 
 func (s *pairSet) shared(other *pairSet) (n int) {
 	for i, word := range s.has {
@@ -205,15 +207,18 @@ func (c *Classifier) compare(person *pairSet, r *run, least float64, ranks []int
 	if m.Table, m.Chi2 = t, stats.Yates(t[0], t[1], t[2], t[3]); m.Chi2 <= criticalChi2 {
 		return m, false
 	}
-	rank, squares := 0, 0
+	rank, squares, theirs := 0, 0, r.has
 	for _, id := range person.order {
 		ranks[id] = rank
-		rank += r.holds(id)
+		rank += theirs.holds(id)
 	}
 	rank = 0
+	allowed := 1 + int((float64(both)-least*float64(either))*float64(both*both-1)/6)
 	for _, id := range r.order {
-		gap, shared := ranks[id]-rank, person.holds(id)
-		squares += shared * gap * gap
+		gap, shared := ranks[id]-rank, person.has.holds(id)
+		if squares += shared * gap * gap; squares > allowed {
+			return m, false
+		}
 		rank += shared
 	}
 	// Each figure is one division of whole numbers, so that equal ratios tie exactly.
