@@ -106,7 +106,12 @@ func (s *Search) conclude() {
 		s.stale = true
 		return
 	}
-	proposals, all := s.propose(s.workers[0], s.items(s.goal), s.goal, mostAtOnce, s.budget.Left())
+	most := mostAtOnce
+	if s.goal.unpriced {
+		// Very many rules pay for themselves, so choose again each time that the pool has grown.
+		most = min(most, 256+2*len(s.pool))
+	}
+	proposals, all := s.propose(s.workers[0], s.items(s.goal), s.goal, most, s.budget.Left())
 	s.settle()
 	if len(proposals) > 0 && !(s.full() && s.bytes > 2*s.Memory) {
 		// Small rules first, so that the pool can turn away the larger ones that they outdo.
