@@ -70,6 +70,9 @@ func Learn(ctx context.Context, t *Task, opts Options) (*Result, error) {
 	if opts.Method != learn.Auto && !slices.Contains(Methods(), opts.Method) {
 		return nil, fmt.Errorf("there is no method %q; choose auto, %s", opts.Method, strings.Join(Methods(), ", "))
 	}
+	if opts.Prefer != "" && !slices.Contains([]string{Smallest, Cheapest, Comprehensible}, opts.Prefer) {
+		return nil, fmt.Errorf("cannot prefer %q; choose %s, %s or %s", opts.Prefer, Smallest, Cheapest, Comprehensible)
+	}
 	if err := opts.Rules.check(t); err != nil {
 		return nil, err
 	}
@@ -97,7 +100,7 @@ func (k kind) run(ctx context.Context, t *Task, opts Options) (*Result, error) {
 	}
 	work := fit.Options{
 		Cost: opts.Cost, Strict: opts.Strict, Seed: opts.Seed, Threads: opts.Threads, MaxSteps: opts.MaxSteps,
-		Budget: fit.NewBudget(learning, effort), Memory: opts.Memory, Alternatives: opts.Alternatives,
+		Budget: fit.NewBudget(learning, effort), Memory: opts.Memory, Alternatives: opts.Alternatives, Comprehensible: opts.Prefer == Comprehensible,
 	}
 	opts.Memory = cmp.Or(opts.Memory, DefaultMemory)
 	defer watch(&work, opts, stop)()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -14,13 +13,15 @@ import (
 	"github.com/educe-ilp/educe/internal/task"
 )
 
-// What Options.Prefer may be, among programs that metarules make and that fit.
+// What Options.Prefer may be, among programs that fit.
 const (
 	// Smallest is the program with the fewest clauses.
 	Smallest = "smallest"
 	// Cheapest is the one that takes the fewest proof steps on the positive
 	// examples, or that has the least worst cost where the task defines run_cost/2.
 	Cheapest = "cheapest"
+	// Comprehensible is the one that costs a person least to run, within the clauses that a person takes in. It suits any method.
+	Comprehensible = "comprehensible"
 )
 
 func metagolSource() source {
@@ -53,14 +54,10 @@ func loadMetagol(ctx context.Context, path string, opts LoadOptions) (*Task, err
 
 // steer applies the options for curricula and for preference to t.
 func (o Options) steer(t *task.Task) error {
-	switch o.Prefer {
-	case "":
-	case Smallest, Cheapest:
+	if o.Prefer != "" {
 		if t.Bias.Meta.Cheapest = o.Prefer == Cheapest; t.Bias.Meta.Cheapest && len(t.Bias.Meta.Metarules) == 0 {
 			return errors.New("preferring the cheapest program needs a task with metarules")
 		}
-	default:
-		return fmt.Errorf("cannot prefer %q; choose %s or %s", o.Prefer, Smallest, Cheapest)
 	}
 	if len(o.Curriculum) == 0 {
 		return t.Teach(t.Bias.Syllabus)

@@ -40,7 +40,7 @@ type Options struct {
 	Library []*Model
 	// Curriculum lists targets to learn in order, each of which may use the earlier ones.
 	Curriculum []string
-	// Prefer chooses among the programs that fit: Smallest or Cheapest. Left empty, the task chooses.
+	// Prefer chooses among the programs that fit: Smallest, Cheapest or Comprehensible. Left empty, the task chooses.
 	Prefer string
 	// Alternatives asks the search for so many other programs that fit as well. They are among the result's Figures.
 	Alternatives int

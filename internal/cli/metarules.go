@@ -14,7 +14,7 @@ func metaruleFeature() feature {
 		},
 		learnFlags: func(flags *pflag.FlagSet, o *educe.Options) {
 			flags.StringSliceVar(&o.Curriculum, "curriculum", nil, "learn these `TARGETS` in order, each with the earlier ones to hand")
-			flags.StringVar(&o.Prefer, "prefer", "", "among programs that fit, prefer this `KIND`: smallest, or cheapest to run")
+			flags.StringVar(&o.Prefer, "prefer", "", "among programs that fit, prefer this `KIND`: smallest, cheapest to run, or comprehensible to a person")
 		},
 	}
 }

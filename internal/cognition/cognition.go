@@ -44,7 +44,10 @@ type Meter struct {
 
 	cost, limit int64
 	nesting     int
-	remembered  map[prove.Value]bool
+	// remembered holds the calls to tabled predicates so far, and open those that are being worked out.
+	remembered, open map[prove.Value]bool
+	// circles says that an open call is looked up. Otherwise it fails, as going round in a circle.
+	circles bool
 }
 
 // New returns a meter for p beside a background. Each call to a primitive may take maxSteps.
@@ -84,8 +87,16 @@ func (m *Meter) term(v prove.Value) int64 {
 // Cost returns what it costs to find the first answer to a query, or that there
 // is none. If the count had to be given up, it is false, and the cost is a lower bound.
 func (m *Meter) Cost(query prove.Value) (int64, bool) {
-	m.cost, m.limit, m.remembered = 0, m.Calls+maxCalls, map[prove.Value]bool{}
-	outcome := m.solve(query, func(prove.Value) bool { return false })
+	m.cost, m.limit = 0, m.Calls+maxCalls
+	run := func(circles bool) prove.Outcome {
+		m.remembered, m.open, m.circles = map[prove.Value]bool{}, map[prove.Value]bool{}, circles
+		return m.solve(query, func(prove.Value) bool { return false })
+	}
+	outcome := run(false)
+	// Only left recursion needs the answers of a call from within itself.
+	if outcome == prove.False && m.tabled != nil && m.Ask(query, func(prove.Value) bool { return false }) == prove.True {
+		outcome = run(true)
+	}
 	return m.cost, outcome != prove.Undecided
 }
 
@@ -115,19 +126,21 @@ func (m *Meter) solve(goal prove.Value, yield func(prove.Value) bool) prove.Outc
 		outcome, wanted = prove.True, yield(answer)
 		return wanted
 	}
-	if !m.Own(goal) || m.remembered[goal] {
+	switch {
+	case m.open[goal] && !m.circles:
+	case !m.Own(goal) || m.remembered[goal]:
 		outcome = m.Ask(goal, answered)
-	} else {
-		if slices.Contains(m.tabled, m.Pred(goal)) {
-			m.remembered[goal] = true
-		}
-		proved := func(a derive.Attempt) derive.Flow {
-			if answered(m.Head(a)) {
-				return derive.Next
+	default:
+		tabled := slices.Contains(m.tabled, m.Pred(goal))
+		m.remembered[goal], m.open[goal] = tabled, tabled
+		decided := m.Walk(goal, derive.Visitor{Solve: m.solve, Proved: func(a derive.Attempt) derive.Flow {
+			if m.open[goal] = false; !answered(m.Head(a)) {
+				return derive.Stop
 			}
-			return derive.Stop
-		}
-		if !m.Walk(goal, derive.Visitor{Solve: m.solve, Proved: proved}) {
+			m.open[goal] = tabled
+			return derive.Next
+		}})
+		if m.open[goal] = false; !decided {
 			return prove.Undecided
 		}
 	}
@@ -137,38 +150,32 @@ func (m *Meter) solve(goal prove.Value, yield func(prove.Value) bool) prove.Outc
 	return outcome
 }
 
-// Queries returns the questions that a person would be asked about some
-// predicate, or about all if pred is zero, evenly sampled from the examples of t.
-// Where the last argument is a result to be found, such as the position after a
-// move, it is left open. Otherwise the question is whether an example holds.
+// Queries returns the questions that a person would be asked about a predicate, from the
+// examples of t. Where the last argument is a result to be found, such as the position
+// after a move, it is left open. Otherwise the question is whether an example holds.
 func (m *Meter) Queries(t *task.Task, pred logic.Pred) (queries []prove.Value) {
-	seen := map[prove.Value]bool{}
-	finds := map[logic.Pred]bool{}
-	for i, example := range slices.Concat(t.Pos, t.Neg) {
-		own := m.Pred(example)
-		if pred != (logic.Pred{}) && own != pred {
-			continue
-		}
-		if _, decided := finds[own]; !decided {
-			_, args := m.Split(example)
-			finds[own] = len(args) > 1 && (m.Kind(args[len(args)-1]) == prove.CompoundKind || direction(t, own, len(args)-1) == task.Out)
-		}
-		if finds[own] && i >= len(t.Pos) {
-			continue
-		} else if finds[own] {
-			example = m.Opened(example)
-		}
-		if !seen[example] {
-			seen[example], queries = true, append(queries, example)
+	other := func(example prove.Value) bool { return m.Pred(example) != pred }
+	examples := slices.DeleteFunc(slices.Clone(t.Pos), other)
+	if last := pred.Arity - 1; last > 0 && len(examples) > 0 {
+		if _, args := m.Split(examples[0]); m.Kind(args[last]) == prove.CompoundKind || direction(t, pred, last) == task.Out {
+			for _, example := range Sample(examples) {
+				if query := m.Opened(example); !slices.Contains(queries, query) {
+					queries = append(queries, query)
+				}
+			}
+			return queries
 		}
 	}
-	if all := queries; len(all) > maxQueries {
-		queries = make([]prove.Value, maxQueries)
-		for i := range queries {
-			queries[i] = all[i*len(all)/maxQueries]
-		}
+	return Sample(append(examples, slices.DeleteFunc(slices.Clone(t.Neg), other)...))
+}
+
+// Sample returns as many of the examples as a mean needs, evenly spaced.
+func Sample(examples []prove.Value) []prove.Value {
+	some := make([]prove.Value, min(len(examples), maxQueries))
+	for i := range some {
+		some[i] = examples[i*len(examples)/len(some)]
 	}
-	return queries
+	return some
 }
 
 // direction returns the one that the bias declares for an argument of a target.

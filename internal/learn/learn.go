@@ -76,7 +76,7 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 		return Result{}, err
 	}
 	r := Result{Result: found, Method: m.name}
-	r.Program = opts.Spell(r.Program)
+	r.Program = opts.Spell(arranged(t, r.Program, opts))
 	if len(r.Program.Clauses) == 0 {
 		r.Status = fit.None
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	Budget   *Budget
 	// Memory is the cap on the whole process, if the user set one.
 	Memory int64
+	// Comprehensible chooses, among the programs that fit equally well, the one of least Burden.
+	Comprehensible bool
 	// Alternatives asks for so many other programs that fit as well.
 	Alternatives int
 	// Spell gives a program the form in which the user will see it, for a learner that quotes one in a message.

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/cognition"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -121,7 +122,7 @@ func (s *search) learn() fit.Result {
 		s.spare = size
 		s.tried.reset()
 		s.cover(0)
-		if s.best != nil && !bias.Meta.Cheapest {
+		if s.best != nil && !bias.Meta.Cheapest && !s.opts.Comprehensible {
 			return s.result(exact, floor)
 		}
 		if exact = !s.cutShort && !s.spent; s.spent {
@@ -129,6 +130,8 @@ func (s *search) learn() fit.Result {
 		}
 		if s.best == nil && exact {
 			floor = size + 1
+		} else if s.best != nil && s.opts.Comprehensible {
+			most = min(most, size+1, cognition.Capacity)
 		} else if s.best != nil && bias.MaxClauses == 0 {
 			most = min(most, len(s.best.Clauses)+1)
 		}

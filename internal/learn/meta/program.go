@@ -36,20 +36,26 @@ func (s *search) accept() bool {
 		if cost = s.declaredCost(); s.best != nil && cost >= bound {
 			return false
 		}
+	}
+	if declared || s.opts.Comprehensible {
 		bound = math.Inf(1)
 	}
 	program, steps, ok := s.runnable(bound)
 	if !ok {
 		return false
 	}
-	if !declared {
+	if s.opts.Comprehensible {
+		if cost = s.opts.Burden(s.task, program); s.best != nil && cost >= s.best.cost {
+			return false
+		}
+	} else if !declared {
 		cost = float64(steps)
 	}
 	s.best = &candidate{program, cost}
 	if s.opts.Progress != nil {
 		s.opts.Progress(s.result(false, 0))
 	}
-	return !cheapest
+	return !cheapest && !s.opts.Comprehensible
 }
 
 func (s *search) declaresCost() bool { return s.defined(s.values.Atom(runCost), 2) }

@@ -90,6 +90,9 @@ func FromTask(t *task.Table, settings Settings, opts fit.Options) (*Outcome, err
 		l.foldOf, l.held, out.HeldOutBy = HoldOut(t, opts.Seed)
 	}
 	whole, heldOut := l.trial(l.MaxConditions, opts.Budget.Left()/10*9)
+	if opts.Comprehensible {
+		whole.List = arranged(whole.List, t.Features)
+	}
 	out.Result, out.HeldOut, out.Model = whole.Result, heldOut, l.model(whole.List)
 	l.opts.Progress = nil // what follows is not the model
 	train := l.tally(whole.List)

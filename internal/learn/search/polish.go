@@ -177,6 +177,10 @@ func (l *learner) substitutes(i, longer int, work int64) (rules []rule) {
 // breakTies replaces each rule of the best program by the one of its size that a
 // person would write: with no dangling variables, then no constants, then the least general.
 func (l *learner) breakTies() {
+	if l.opts.Comprehensible {
+		l.lighten()
+		return
+	}
 	if l.opts.Strict || l.best.rules == nil || len(l.Pos)+len(l.Neg) > mostForTies {
 		return
 	}

@@ -106,6 +106,8 @@ func (l *learner) offer(c candidate) {
 	case len(c.program.Clauses) == 0:
 		return
 	case l.best.from == nil && l.judge.showsAny():
+	case gain == 0 && l.opts.Comprehensible && l.burden(c) >= l.burden(l.best):
+		return
 	case gain < 0, gain == 0 && c.from != l.best.from:
 		return
 	}

@@ -1,0 +1,25 @@
+package learn
+
+import (
+	"math"
+
+	"github.com/educe-ilp/educe/internal/cognition"
+	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/task"
+)
+
+// arranged puts a learner's program in the order that costs a person least, if the options ask for that.
+// It has work of its own, since the learner may have used up the budget.
+func arranged(t *task.Task, p logic.Program, opts fit.Options) logic.Program {
+	if !opts.Comprehensible {
+		return p
+	}
+	opts.Budget = fit.NewBudget(opts.Budget.Context(), fit.WorkPerSecond)
+	return cognition.Arrange(t, p, func(p logic.Program) float64 {
+		if opts.Budget.Spent() {
+			return math.Inf(1)
+		}
+		return opts.Burden(t, p)
+	})
+}
