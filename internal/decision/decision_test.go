@@ -146,6 +146,38 @@ func TestSavedAndEditedModels(t *testing.T) {
 	}
 }
 
+// FuzzEditedModel checks that an edit which still reads as a list runs as it does in the prover.
+func FuzzEditedModel(f *testing.F) {
+	const notes = "\n% educe note: predicts(y, category, [])\n% educe note: column(n, number, [])\n" +
+		"% educe note: column(d, date, [])\n% educe note: column(c, category, [values([a, b])])\n"
+	for _, body := range []string{
+		"cell(R, n, N), N >= 2, N < 7.5", "cell(R, n, 2)", "cell(R, n, N), N == 2.0", "cell(R, d, D), D @< '2024-03-01'", `\+ cell(R, c, _)`,
+		`cell(R, c, V), \+ memberchk(V, [a, z])`, `cell(R, c, V), V \== 'A', cell(R, c, a)`, `\+ cell(R, n, N), cell(R, c, N)`,
+	} {
+		f.Add("prediction(R, C) :- " + body + ", !, C = yes.\nprediction(_, no).")
+	}
+	rows := [][]string{{"2", "2024-03-01", "a"}, {"7.5", "1999-12-31", "B"}, {"", "", "z"}, {"-1", "2024-02-29", ""}}
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := Parse("m.pl", text+notes)
+		if err != nil || m.List == nil {
+			return
+		}
+		r := table.FromRows("rows", []string{"n", "d", "c"}, rows)
+		binder, err := m.Needs().Bind(r, table.Styles{})
+		if err != nil {
+			return
+		}
+		sheet, _ := r.All()
+		tb, err := binder.Read(sheet)
+		if err != nil {
+			return
+		}
+		if proved, err := m.prove(t.Context(), tb, 10_000); err != nil || !slices.Equal(proved, m.List.Predict(tb)) {
+			t.Errorf("the list gives %v, and the prover %v, %v", m.List.Predict(tb), proved, err)
+		}
+	})
+}
+
 func TestWords(t *testing.T) {
 	schema := table.Schema{{Name: "fee", Kind: table.Number, Unit: "$"}, {Name: "day", Kind: table.Date}, {Name: "city", Kind: table.Category}}
 	r := Rule{Conditions: []Condition{

@@ -24,7 +24,7 @@ const (
 	maxLoopDepth = 8   // the same, with each loop counted once
 	maxSlack     = 2
 	// firstWork is what a compilation may spend at first, and what each second look at a program may.
-	firstWork = fit.WorkPerSecond / 6
+	firstWork = fit.WorkPerSecond / 3
 	// fewExamples and fewPredicates say what little evidence and little background are.
 	fewExamples, fewPredicates = 3, 8
 	// plainSize is the largest program without a loop that raises no doubt.

@@ -128,6 +128,11 @@ var problems = map[string]problem{
 
 	"atom":           {exs: "pos(f(alice, 'ECILA')).", unseen: "only(mary, 'YRAM')"},
 	"string":         {exs: `pos(f("alice", "lice")).`, unseen: `only("mary", "ary")`},
+	"words":          {exs: "pos(f('ada king lovelace', 'Ada King Lovelace')).", unseen: "only('rob pike', 'Rob Pike')"},
+	"initials":       {exs: `pos(f("john smith", "JS")).`, unseen: `only("ada king lovelace", "AKL")`},
+	"digits":         {exs: "pos(f(4827, 7284)).", unseen: "only(123, 321)"},
+	"running totals": {exs: "pos(f([13,8,21], [13,21,42])).", unseen: "only([1,2], [1,3])"},
+	"argument":       {exs: "pos(f(point(3,17), 17)).", unseen: "only(point(8,1), 1)"},
 	"rotate":         {exs: "pos(f([ivy,jon,kai,lea], [jon,kai,lea,ivy])).", unseen: "only([1,2], [2,1]), only([5,1,9], [1,9,5])"},
 	"rotate back":    {exs: "pos(f([ivy,jon,kai,lea], [lea,ivy,jon,kai])).", unseen: "only([5,1,9], [9,5,1])"},
 	"squares summed": {exs: "pos(f([7,3,12], 202)).", unseen: "only([2,5], 29)"},

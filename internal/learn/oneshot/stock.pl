@@ -6,15 +6,15 @@
 % lifted/1 lists those that are also applied to each item of a list.
 
 offered([first, rest, last_item, all_but_last, reversed, item_count, total, largest, smallest,
-    sorted, sorted_descending, distinct_items, flattened, product, evens, odds, alternate_items, stuttered,
-    uppercased, lowercased, capitalised, chars, unchars, as_string,
-    successor, pred, double, half, triple, square, times10, negated, upto, digits,
+    sorted, sorted_descending, distinct_items, flattened, product, evens, odds, alternate_items, stuttered, running_totals,
+    uppercased, lowercased, capitalised, chars, unchars, as_string, words, unwords, initial,
+    successor, pred, double, half, triple, square, times10, negated, upto, digits, undigits, arguments,
     uncons, unsnoc, cons, snoc, appended, left, right, swap, twin, singleton,
     added, subtracted, multiplied, zipped, item_at, taken, dropped, removed,
     call1, call1_0, call1_1, return1, pop, pop2, push, upcase, mkloc, sum12, times, dec,
     incaccum, popinc, minaccum, maxaccum, sumaccum, prdaccum]).
 lifted([first, rest, last_item, reversed, item_count, total, largest, smallest, sorted,
-    uppercased, lowercased, capitalised, successor, pred, double, half, triple, square, times10, negated,
+    uppercased, lowercased, capitalised, initial, successor, pred, double, half, triple, square, times10, negated,
     left, right, swap, singleton, added, multiplied]).
 % These match one given letter, so a program that uses them holds part of its example.
 literal([a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z]).
@@ -48,7 +48,11 @@ alternate_items([X], [X]).
 alternate_items([X, _|Xs], [X|Ys]) :- alternate_items(Xs, Ys).
 stuttered([], []).
 stuttered([X|Xs], [X, X|Ys]) :- stuttered(Xs, Ys).
+running_totals(Xs, Ys) :- totals_from(Xs, 0, Ys).
+arguments(Term, Xs) :- compound(Term), Term \= [_|_], Term \= _-_, Term =.. [_|Args], Xs = Args.
 
+totals_from([], _, []).
+totals_from([X|Xs], Sum, [Y|Ys]) :- added(Sum-X, Y), totals_from(Xs, Y, Ys).
 reversed_onto([], Ys, Ys).
 reversed_onto([X|Xs], Acc, Ys) :- reversed_onto(Xs, [X|Acc], Ys).
 with_parity([], _, []).
@@ -63,7 +67,12 @@ capitalised(X, Y) :- chars(X, [C|Cs]), upcase_atom(C, U), atom_chars(A, [U|Cs]),
 chars(X, Cs) :- is_text(X), atom_chars(X, Chars), Cs = Chars.
 unchars([X|Xs], Y) :- all_text([X|Xs]), atomic_list_concat([X|Xs], A), Y = A.
 as_string(X, Y) :- is_text(X), atom_string(X, S), Y = S.
+words(X, Ys) :- is_text(X), atomic_list_concat([A, B|As], ' ', X), removed([A, B|As]-'', Words), texts_like(Words, X, Ys).
+unwords([X, Z|Xs], Y) :- all_text([X, Z|Xs]), atomic_list_concat([X, Z|Xs], ' ', A), text_like(X, A, Y).
+initial(X, Y) :- chars(X, [C, _|_]), text_like(X, C, Y).
 
+texts_like([], _, []).
+texts_like([A|As], Model, [Y|Ys]) :- text_like(Model, A, Y), texts_like(As, Model, Ys).
 is_text(X) :- ( atom(X) -> X \== [] ; string(X) ).
 is_letter(X) :- atom(X), atom_length(X, 1), upcase_atom(X, U), downcase_atom(X, L), U \== L.
 all_text([]).
@@ -82,7 +91,10 @@ times10(X, Y) :- number(X), Y is X * 10.
 negated(X, Y) :- number(X), Y is -X.
 upto(N, Xs) :- is_nat(N), counted_onto(N, [], Xs).
 digits(N, Ds) :- is_nat(N), digits_onto(N, [], Ds).
+undigits([D|Ds], N) :- digits_after([D|Ds], 0, N).
 
+digits_after([], N, N).
+digits_after([D|Ds], Acc, N) :- is_nat(D), D < 10, M is 10 * Acc + D, digits_after(Ds, M, N).
 is_nat(N) :- integer(N), N >= 0.
 counted_onto(N, Acc, Xs) :- ( N =:= 0 -> Xs = Acc ; M is N - 1, counted_onto(M, [N|Acc], Xs) ).
 digits_onto(N, Acc, Ds) :- ( N < 10 -> Ds = [N|Acc] ; M is N // 10, D is N mod 10, digits_onto(M, [D|Acc], Ds) ).

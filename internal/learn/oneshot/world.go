@@ -12,8 +12,8 @@ const (
 	maxAnswers = 4096 // of one primitive on one state
 	// A call of a stock primitive may take stockSteps, and stepsPerNode more for each node of the largest state.
 	stockSteps, stepsPerNode = 200, 40
-	// The work of a call beside its steps, and of one step, in the units of fit.Budget.
-	callWork, stepWork = 40, 4
+	// The work of a call beside its steps, of one step, and of storing an answer, in the units of fit.Budget.
+	callWork, stepWork, answerWork = 60, 8, 130
 )
 
 // state is a ground term that a program passes from one primitive to the next.
@@ -158,7 +158,7 @@ func (w *world) call(edges []edge, s state, o op) []edge {
 		answers++
 		return answers < maxAnswers
 	})
-	w.budget.Charge(callWork + stepWork*(w.machine.Steps()-steps))
+	w.budget.Charge(callWork + stepWork*(w.machine.Steps()-steps) + answerWork*int64(answers))
 	if outcome == prove.Undecided && isStock {
 		return append(edges[:start], edge{o, tooLarge})
 	}
