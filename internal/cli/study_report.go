@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/safefile"
@@ -27,7 +28,7 @@ strategies, written answers, and the conditions that learners ignore.
 
 A FILE is a study file, its store, or a table of responses, of participants or of raters' codes.`,
 		Example: `  educe study report study.yaml --html report.html
-  educe study report examples/study-responses.csv
+  educe study report trials.csv --window game.pl --task examples/noughts-and-crosses
   educe study report trials.csv --column participant=worker --control plain --where batch=2`,
 		Args: func(cmd *cobra.Command, args []string) error { return operands("FILE")(cmd, args[:min(len(args), 1)]) },
 	}
@@ -41,11 +42,24 @@ A FILE is a study file, its store, or a table of responses, of participants or o
 	var opts analysis.Options
 	flags.BoolVar(&opts.PretestBand, "pretest-band", false, "keep only people within one standard deviation of their arm's mean on the pre-test")
 	ruleFlag(flags, &opts.Rule)
+	program := flags.String("window", "", "set the effects beside the cognitive window of this `PROGRAM`")
+	task := flags.String("task", "", "the `TASK` that the program of --window solves")
+	cmd.MarkFlagsRequiredTogether("window", "task")
 	reading := responseFlags(flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		study, inputs, warnings, err := analysis.Load(args, *reading)
 		if err != nil {
 			return err
+		}
+		if *program != "" {
+			window, err := windowOf(cmd.Context(), a, *program, *task, educe.LoadOptions{}, educe.WindowOptions{})
+			if err != nil {
+				return err
+			}
+			if err := analysis.Predict(study, window); err != nil {
+				return err
+			}
+			inputs = append(inputs, *program, *task)
 		}
 		opts.Seed, opts.Threads = a.options.Seed, a.options.Threads
 		found, err := analysis.New(study, opts)

@@ -13,7 +13,7 @@ import (
 
 func ruleFlag(flags *pflag.FlagSet, rule *trace.Rule) {
 	*rule = trace.Calibrated
-	flags.Func("rule", "the `RULE` that names a sorting strategy: calibrated (the default) names one for 5% of random sorters, published uses the paper's thresholds",
+	flags.Func("rule", "the `RULE` that names a sorting strategy: calibrated (the default) names one for under 5% of random sorters, published uses the paper's thresholds",
 		func(name string) (err error) {
 			*rule, err = trace.ParseRule(name)
 			return err

@@ -141,7 +141,7 @@ func (b *builder) addTable(r *table.Reader) error {
 			m.earlier[m.Responses[i].key()] = i
 		}
 	}
-	in := &input{builder: b, otherPhases: map[string]bool{}}
+	in := &input{builder: b, newest: &member{}, otherPhases: map[string]bool{}}
 	wanted := map[*member]bool{}
 	for {
 		var err error

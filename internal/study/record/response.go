@@ -58,7 +58,7 @@ func (in *input) readResponse(m *member, p phaseCell, scoreColumn int) {
 			in.refuse(colStrategy, "write BS, DS, IS, MS, QS, Hybrid or Other")
 		}
 	}
-	if at, ok := m.earlier[r.key()]; ok && (r.Item != "" || r.Phase == Written) {
+	if at, ok := m.find(&r); ok {
 		if !m.Responses[at].join(r) {
 			in.fail("participant %q has another score for item %q in an earlier file; each person needs a name of their own", m.ID, r.Item)
 		}
@@ -70,6 +70,14 @@ func (in *input) readResponse(m *member, p phaseCell, scoreColumn int) {
 		}
 	}
 	m.Responses = append(m.Responses, r)
+}
+
+// find looks for r among the responses from earlier tables.
+func (m *member) find(r *Response) (at int, ok bool) {
+	if len(m.earlier) > 0 && (r.Item != "" || r.Phase == Written) {
+		at, ok = m.earlier[r.key()]
+	}
+	return at, ok
 }
 
 // join adds what another table says of the same response, and reports whether the two can be the same.
@@ -140,7 +148,7 @@ func ParsePrediction(text string) Prediction {
 	switch squash(text) {
 	case "beneficial", "mayhelp":
 		return Beneficial
-	case "noeffect":
+	case "noeffect", "noeffectexpected":
 		return NoEffect
 	case "harmful", "mayharm":
 		return Harmful

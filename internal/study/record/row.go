@@ -26,6 +26,8 @@ type input struct {
 	at    [columnCount]int // each of our columns' place in the sheet, or -1
 	where map[int][]string
 	err   error
+	// newest is the person who was added last.
+	newest *member
 
 	phases        map[string]phaseCell
 	otherPhases   map[string]bool
@@ -78,7 +80,12 @@ func (in *input) findColumns() error {
 
 // has reports whether the table has any of the columns.
 func (in *input) has(columns ...int) bool {
-	return slices.ContainsFunc(columns, func(c int) bool { return in.at[c] >= 0 })
+	for _, c := range columns {
+		if in.at[c] >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (in *input) fail(format string, args ...any) {
@@ -96,6 +103,10 @@ func (in *input) text(column int) string {
 	if in.at[column] < 0 {
 		return ""
 	}
+	return in.cell(column)
+}
+
+func (in *input) cell(column int) string {
 	cell := in.sheet.Columns[in.at[column]].At(in.row)
 	if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte("=@+-", cell[1]) >= 0 {
 		cell = cell[1:]
@@ -117,6 +128,8 @@ func (in *input) number(column int) (v float64, ok bool) {
 	cell := in.text(column)
 	if cell == "" {
 		return math.NaN(), true
+	} else if len(cell) == 1 && cell[0]-'0' <= 9 {
+		return float64(cell[0] - '0'), true
 	}
 	digits, percent := strings.CutSuffix(strings.Replace(cell, ",", ".", 1), "%")
 	if v, err := strconv.ParseFloat(strings.TrimSpace(digits), 64); err == nil && !math.IsInf(v, 0) {
@@ -156,9 +169,14 @@ func (in *input) member() *member {
 		in.refuse(colParticipant, "each row needs one")
 		return nil
 	}
+	if id == in.newest.ID {
+		return in.newest
+	}
 	key := strings.ToLower(id)
 	if in.people[key] == nil {
-		in.people[key] = &member{Person: Person{ID: id}, first: in.sheet.Place(in.row)}
+		// Rows mostly come person by person, and as many for each.
+		in.newest = &member{Person: Person{ID: id, Responses: slices.Grow([]Response(nil), len(in.newest.Responses))}, first: in.sheet.Place(in.row)}
+		in.people[key] = in.newest
 	}
 	return in.people[key]
 }
@@ -200,7 +218,7 @@ func (in *input) readArm(m *member) {
 	if name == "" && m.Arm == "" {
 		name = strings.TrimSpace(in.text(colOrder) + " " + in.text(colExplanation))
 	}
-	if name = cmp.Or(name, m.Arm); name == "" {
+	if name = cmp.Or(name, m.Arm); name == "" || name == m.Arm && !in.has(colOrder, colExplanation) {
 		return
 	}
 	key := strings.ToLower(name)

@@ -100,6 +100,9 @@ func JoinList(entries []string) string {
 }
 
 func splitList(cell string) (entries []string) {
+	if cell == "" {
+		return nil
+	}
 	for entry := range strings.SplitSeq(strings.ReplaceAll(cell, "||", "\x00"), "|") {
 		if entry = strings.TrimSpace(entry); entry != "" {
 			entries = append(entries, strings.ReplaceAll(entry, "\x00", "|"))

@@ -54,10 +54,12 @@ type outcome struct {
 }
 
 // outcomes returns those of everyone who finished and was tested on any of the concepts. Each concept has equal weight.
-func (r *Report) outcomes(concepts ...record.Concept) (all []outcome) {
+func (r *Report) outcomes(concepts ...record.Concept) []outcome {
+	all := make([]outcome, 0, len(r.finished))
+	var pre, post []float64
 	for i := range r.finished {
 		o := outcome{person: &r.finished[i]}
-		var pre, post []float64
+		pre, post = pre[:0], post[:0]
 		for _, c := range concepts {
 			if t := o.tests[c.Name]; t != nil {
 				pre, post, o.responses = appendKnown(pre, mean(t.pre)), appendKnown(post, mean(t.post)), append(o.responses, t.post...)

@@ -47,6 +47,9 @@ func (r *Report) findIgnored() {
 	type tally struct{ items, right, broke int }
 	totals := map[key]Condition{}
 	for p := range r.kept {
+		if !p.probed {
+			continue
+		}
 		tallies := map[key]tally{} // the empty condition stands for all of a concept's items
 		for _, response := range p.Responses {
 			if response.Phase != record.Post || math.IsNaN(response.Score) {

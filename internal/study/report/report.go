@@ -70,6 +70,8 @@ type person struct {
 	arm int
 	// tests holds the scored responses of the pre-test and post-test, by concept.
 	tests map[string]*tests
+	// Each of these is set if some response is of that kind.
+	probed, sorted, wrote bool
 }
 
 type tests struct{ pre, post, seconds, feedback []float64 }
@@ -110,7 +112,7 @@ func (r *Report) enrol() {
 		case record.Withdrew:
 			arm.Withdrew++
 		case record.Finished:
-			r.finished = append(r.finished, person{p, places[p.Arm], testsOf(p.Responses)})
+			r.finished = append(r.finished, newPerson(p, places[p.Arm]))
 		}
 	}
 	var lost, ended []int
@@ -123,15 +125,20 @@ func (r *Report) enrol() {
 	r.DropoutP = stats.Number(stats.SameShares(lost, ended))
 }
 
-func testsOf(responses []record.Response) map[string]*tests {
-	byConcept := map[string]*tests{}
-	for _, response := range responses {
-		t := byConcept[response.Concept]
+func newPerson(from record.Person, arm int) person {
+	p := person{Person: from, arm: arm, tests: map[string]*tests{}}
+	for i := range p.Responses {
+		response := &p.Responses[i]
+		t := p.tests[response.Concept]
 		if t == nil {
-			t = &tests{}
-			byConcept[response.Concept] = t
+			const usual = 8
+			t = &tests{pre: make([]float64, 0, usual), post: make([]float64, 0, usual)}
+			p.tests[response.Concept] = t
 		}
+		p.probed, p.sorted = p.probed || len(response.Probes) > 0, p.sorted || response.Weights != "" || response.Strategy != ""
 		switch response.Phase {
+		case record.Written:
+			p.wrote = true
 		case record.Pre:
 			t.pre = appendKnown(t.pre, response.Score)
 		case record.Train:
@@ -140,7 +147,7 @@ func testsOf(responses []record.Response) map[string]*tests {
 			t.post, t.seconds = appendKnown(t.post, response.Score), appendKnown(t.seconds, response.Seconds)
 		}
 	}
-	return byConcept
+	return p
 }
 
 // keepPretestBand applies the published exclusion, and reports whether anyone took a pre-test.

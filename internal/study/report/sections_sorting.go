@@ -55,7 +55,7 @@ func (r *Report) strategyBlocks() []block {
 		})
 	}
 	rule := map[trace.Rule]string{
-		trace.Calibrated: "The calibrated rule names a strategy for 5% of people who weigh at random.",
+		trace.Calibrated: "The calibrated rule names a strategy for under 5% of people who weigh at random.",
 		trace.Published:  "The published rule names a strategy for about half of people who weigh at random.",
 	}[s.Rule]
 	return []block{

@@ -68,6 +68,9 @@ func (r *Report) nameStrategies(opts Options) error {
 	var lists [][]*attempt // those yet to be named, by their items
 	listOf, weighed := map[[2]string]int{}, false
 	for p := range r.kept {
+		if !p.sorted {
+			continue
+		}
 		s := sorter{arm: p.arm}
 		for i := range p.Responses {
 			a := &attempt{&p.Responses[i], trace.Category(p.Responses[i].Strategy)}

@@ -56,7 +56,8 @@ func (r *Report) answers(yield func(answer) bool) {
 		}
 	}
 	for p := range r.kept {
-		for _, response := range p.Responses {
+		for i := 0; p.wrote && i < len(p.Responses); i++ {
+			response := p.Responses[i]
 			if k := coders[response.Concept]; k != nil && response.Phase == record.Written && !yield(answer{response, p, k.conditions, k.described(response.Answer)}) {
 				return
 			}

@@ -6,11 +6,15 @@ import (
 	"slices"
 )
 
-// FalseRate is the share of random sorters for whom the Calibrated rule names a strategy.
+// FalseRate is the most, as a share of random sorters, for whom the Calibrated rule names a strategy.
 const FalseRate = 0.05
 
-// sorters is how many random sorters set a threshold. The rate that it gives has a standard error of half a point.
-const sorters = 2000
+// A threshold is set from this many random sorters. The rate that it gives has a standard
+// error of half a point, so it aims that much below FalseRate.
+const (
+	sorters = 2000
+	aim     = FalseRate - 0.005
+)
 
 // calibrate sets the threshold from random sorters of the same items. How well chance
 // can match an algorithm depends on the order of the items as well as on their number.
@@ -19,7 +23,7 @@ func (c *Classifier) calibrate(weights []float64, seed uint64) {
 	ranks := make([]int, universe(c.items))
 	var person pairSet
 	// top holds, in order, the highest similarities of the sorters who got a name. Only those above its least can matter.
-	top := make([]float64, int(FalseRate*sorters))
+	top := make([]float64, int(aim*sorters))
 	for range sorters {
 		person.set(c.items, sorter.Sort())
 		most, best := top[0], tie{}

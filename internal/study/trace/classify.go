@@ -189,7 +189,7 @@ func (c *Classifier) Reason(r Result) string {
 	case c.rule == Published:
 		return "That is by the published rule, which also names a strategy for about half of random sorters."
 	}
-	return fmt.Sprintf("The best match has a similarity of %.2f. Above %.2f, only 5%% of random sorters get a name.", r.Matches[0].Similarity, c.Threshold)
+	return fmt.Sprintf("The best match has a similarity of %.2f. Above %.2f, under 5%% of random sorters get a name.", r.Matches[0].Similarity, c.Threshold)
 }
 
 // compare applies the test of which pairs were compared, and measures their order. It gives up as

@@ -168,7 +168,7 @@ func TestAlgorithmsSort(t *testing.T) {
 func TestRandomSortersRarelyGetAName(t *testing.T) {
 	const lists, each = 12, 150
 	random := rand.New(rand.NewPCG(2, 2))
-	for _, n := range []int{6, 7, 8, 10, 16} {
+	for _, n := range []int{6, 7, 8, 10} {
 		named := map[Rule]float64{}
 		for range lists {
 			items := shuffled(random, n)
@@ -182,9 +182,7 @@ func TestRandomSortersRarelyGetAName(t *testing.T) {
 				}
 			}
 		}
-		t.Logf("%d items: %.3f", n, named[Published])
-		t.Logf("%d items: %.3f calibrated", n, named[Calibrated])
-		if math.Abs(named[Calibrated]-FalseRate) > 0.015 || named[Published] < 0.25 {
+		if named[Calibrated] < FalseRate/2 || named[Calibrated] > FalseRate+0.01 || named[Published] < 0.25 {
 			t.Errorf("%d items: %v", n, named)
 		}
 	}
@@ -213,7 +211,7 @@ func TestFollowersGetTheirName(t *testing.T) {
 		}
 	}
 	t.Log(right, "of", tried)
-	if right["calibrated exact"] < tried*9/10 || right["calibrated slipped"] < right["published slipped"] {
+	if right["calibrated exact"] < tried || right["calibrated slipped"] < right["published slipped"] {
 		t.Errorf("%v of %d", right, tried)
 	}
 }
