@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/educe-ilp/educe"
@@ -22,21 +24,13 @@ func windowCommand(a *app) *cobra.Command {
 	stepsFlag(cmd, a)
 	load := features().sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		model, err := educe.Open(args[0])
-		if err != nil {
-			return err
-		}
 		if flags.Changed("baseline") {
+			var err error
 			if how.Baseline, err = educe.Open(*baseline); err != nil {
 				return err
 			}
 		}
-		load.For, load.WithBias, load.Seed = model, true, a.options.Seed
-		task, err := educe.Load(cmd.Context(), args[1], *load)
-		if err != nil {
-			return err
-		}
-		window, err := model.Window(cmd.Context(), task, how, a.options)
+		window, err := windowOf(cmd.Context(), a, args[0], args[1], *load, how)
 		if err != nil {
 			return err
 		}
@@ -48,4 +42,17 @@ func windowCommand(a *app) *cobra.Command {
 		return a.print(out)
 	}
 	return cmd
+}
+
+func windowOf(ctx context.Context, a *app, program, source string, load educe.LoadOptions, how educe.WindowOptions) (*educe.Window, error) {
+	model, err := educe.Open(program)
+	if err != nil {
+		return nil, err
+	}
+	load.For, load.WithBias, load.Seed = model, true, a.options.Seed
+	task, err := educe.Load(ctx, source, load)
+	if err != nil {
+		return nil, err
+	}
+	return model.Window(ctx, task, how, a.options)
 }
