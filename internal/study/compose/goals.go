@@ -87,7 +87,7 @@ func (m *maker) topic(r runner, words *wording.Writer, target logic.Pred, exampl
 			c.Facts = append(c.Facts, words.Atom(db.Term(fact)))
 		}
 		if c.Facts != nil {
-			c.Text = "These are all the facts about this case:"
+			c.Text = "The facts of this case:"
 		}
 		t.pool = append(t.pool, c)
 	}

@@ -45,7 +45,7 @@ func newScenery(r runner, target logic.Pred) *scenery {
 	for _, p := range db.Preds() {
 		switch def := db.Predicate(p); {
 		case def.Facts == nil || def.Facts.Len() == 0 || p.Arity == 0 || p.Arity > 64 || r.defines(p):
-		case def.Facts.Len() <= 2 || !slices.ContainsFunc(def.Facts.Row(0), s.isThing) && s.isArithmetic(def):
+		case def.Facts.Len() <= 2 || !slices.ContainsFunc(def.Facts.Row(0), s.isThing) && s.casesAreNamed():
 			if called[p] {
 				s.common = append(s.common, def)
 			}
@@ -63,10 +63,10 @@ func (s *scenery) isThing(v prove.Value) bool {
 	return !isNumber
 }
 
-// isArithmetic tells a table such as succ/2 from facts about cases that happen to be numbered.
-func (s *scenery) isArithmetic(def *prove.Predicate) bool {
+// casesAreNamed tells whether facts that hold only numbers are a table such as succ/2, and not about numbered cases.
+func (s *scenery) casesAreNamed() bool {
 	_, args := s.Task.Background.Split(s.Task.Pos[0])
-	return len(args) > 0 && s.isThing(args[0]) && def.Facts.Len() > 0
+	return len(args) > 0 && s.isThing(args[0])
 }
 
 // general words the common facts, if they are few enough to read.
@@ -74,7 +74,9 @@ func (s *scenery) general(words *wording.Writer) (text string) {
 	for _, def := range s.common {
 		if def.Facts.Len() <= fewFacts {
 			for _, fact := range s.Task.Background.ClausesOf(def) {
-				text += "- " + words.Atom(fact.Head) + "\n"
+				if logic.Args(fact.Head)[0] != logic.Term(def.Name) { // coal(coal) only names a constant
+					text += "- " + words.Atom(fact.Head) + "\n"
+				}
 			}
 		}
 	}
@@ -108,8 +110,8 @@ func (s *scenery) alone(facts []prove.Value) *prove.Machine {
 }
 
 // reach follows facts out from the goal's arguments, a link at a time, for as long as they stay within the limit.
-// It goes from a fact's first argument to its others. It goes back only where few facts share the value, and
-// that is a subject too. Facts about one thing are listed together.
+// It goes from a fact's first argument to its others. It goes back only where few facts share the value.
+// Facts about one thing are listed together.
 func (s *scenery) reach(goal prove.Value, preds []*prove.Predicate, limit int) []prove.Value {
 	db := s.Task.Background
 	_, args := db.Split(goal)
