@@ -45,7 +45,7 @@ func appealOf(w, features *vector) float64 { return math.Exp(max(-50, min(50, w.
 
 // tastes is how far people are expected to differ from a policy. Tastes in form differ most.
 func tastes() prior {
-	p := prior{own: vector{anyItem: 0.4, fidelity: 1, stability: 1, brevity: 1.5, speed: 0.5, brief: 1, firstPlace: 0.15, lastPlace: 0.15}}
+	p := prior{own: vector{anyItem: 0.4, fidelity: 2, stability: 2, brevity: 1.5, speed: 0.5, brief: 2.2, firstPlace: 0.15, lastPlace: 0.15}}
 	for i := firstForm; i < featureCount; i++ {
 		p.own[i] = 1.5
 	}

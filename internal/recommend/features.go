@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/educe-ilp/educe/internal/explain"
@@ -89,11 +90,11 @@ func (q *quadratic) addOuter(g Goal, scale float64, x *vector) {
 // peak returns the change to the weights that is likeliest under p and q, where q was taken at the change at.
 func (p *prior) peak(q *quadratic, at *weights) weights {
 	const n = int(goalCount) * featureCount
-	system, right := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
+	system, right := mat.NewSymDense(n, nil), mat.NewDense(n, 1, nil)
 	for g := range q {
 		for i := range featureCount {
 			row := g*featureCount + i
-			right.SetVec(row, q[g].slope[i]+q[g].curvature[i].dot(&at[g]))
+			right.Set(row, 0, q[g].slope[i]+q[g].curvature[i].dot(&at[g]))
 			for j := i; j < featureCount; j++ {
 				system.SetSym(row, g*featureCount+j, q[g].curvature[i][j])
 			}
@@ -106,13 +107,11 @@ func (p *prior) peak(q *quadratic, at *weights) weights {
 			}
 		}
 	}
-	// The prior makes the system positive definite, so neither step can fail.
-	var factors mat.Cholesky
-	factors.Factorize(system)
-	_ = factors.SolveVecTo(right, right)
+	factors, _ := lapack64.Potrf(system.RawSymmetric()) // the prior makes it positive definite
+	lapack64.Potrs(factors, right.RawMatrix())
 	var change weights
 	for g := range change {
-		copy(change[g][:], right.RawVector().Data[g*featureCount:])
+		copy(change[g][:], right.RawMatrix().Data[g*featureCount:])
 	}
 	return change
 }

@@ -57,6 +57,8 @@ type Item struct {
 	Cost      int64   `json:"cost"`
 }
 
+func (it Item) sameKind(other Item) bool { return it.Form == other.Form && it.Brief == other.Brief }
+
 // brevity falls from 1 toward 0 as there is more to read. It is a half for typicalSize.
 func (it Item) brevity() float64 { return typicalSize / (typicalSize + float64(it.Size)) }
 

@@ -184,7 +184,7 @@ func scanOffer(rows *sql.Rows) (o Offer, err error) {
 		return !slices.Contains(Forms[:], it.Form) || !share(it.Fidelity) || !share(it.Stability) || it.Size < 0 || it.Cost < 0
 	}):
 		return o, errors.New("an item has an unknown form or an impossible quality")
-	case len(o.Shown) == 0 || len(o.Shown) > len(o.Items) || slices.Min(o.Shown) < 0 || slices.Max(o.Shown) >= len(o.Items):
+	case len(o.Shown) == 0 || len(slices.Compact(slices.Sorted(slices.Values(o.Shown)))) < len(o.Shown) || slices.Min(o.Shown) < 0 || slices.Max(o.Shown) >= len(o.Items):
 		return o, errors.New("the slate is not among the items")
 	case o.Answered && o.Pick != slate.None && !slices.Contains(o.Shown, o.Pick):
 		return o, errors.New("the pick was not shown")

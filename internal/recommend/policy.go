@@ -20,6 +20,8 @@ type Policy struct {
 	future weights
 	// trained says which offers it was fitted to, if they came from a log.
 	trained span
+	// history is that of the person to whom it is adapted, if any.
+	history []Offer
 }
 
 // Default returns the policy that has seen no choices. It ranks by measured quality: all goals
@@ -53,14 +55,15 @@ const (
 
 // For returns p as adapted to one person, given their answered offers, oldest first.
 func (p *Policy) For(history []Offer) *Policy {
+	history = history[max(0, len(history)-memory):]
 	var outcomes []outcome
 	weight := [goalCount]float64{1, 1, 1}
-	for _, o := range slices.Backward(history[max(0, len(history)-memory):]) {
+	for _, o := range slices.Backward(history) {
 		outcomes = append(outcomes, newOutcome(o, weight[o.Goal]))
 		weight[o.Goal] *= fading
 	}
 	adapted := *p
-	adapted.appeal = fitAppeal(p.appeal, outcomes)
+	adapted.appeal, adapted.history = fitAppeal(p.appeal, outcomes), history
 	return &adapted
 }
 
@@ -75,11 +78,13 @@ func (p *Policy) score(g Goal, items []Item) slate.Items {
 
 // Plan returns the indexes of the k items to offer, or of all if there are fewer, best first.
 // It is the exact slate among the best item of each form, unless there are too few forms to fill it.
+// In a slate of several, the last place may then go to a followUp.
 func (p *Policy) Plan(g Goal, items []Item, k int) []int {
 	scored := p.score(g, items)
 	alone := func(i int) float64 { return scored.Value([]int{i}) }
 	var pool, repeats []int
-	for _, i := range slate.Largest(len(items), len(items), alone) {
+	ranked := slate.Largest(len(items), len(items), alone)
+	for _, i := range ranked {
 		if slices.ContainsFunc(pool, func(j int) bool { return items[j].Form == items[i].Form }) {
 			repeats = append(repeats, i)
 		} else {
@@ -96,7 +101,34 @@ func (p *Policy) Plan(g Goal, items []Item, k int) []int {
 	for place, i := range planned {
 		planned[place] = pool[i]
 	}
+	if i := p.followUp(g, items, ranked); i != slate.None && k > 1 && !slices.Contains(planned, i) {
+		planned[k-1] = i
+	}
 	return planned
+}
+
+// followUp returns the item that the person's last answer under this goal calls for, or slate.None.
+// After a pick that is one of the same kind. After no pick it is the kind that has gone unshown
+// for longest: appeal alone would never try a kind that the policy thinks little of.
+func (p *Policy) followUp(g Goal, items []Item, ranked []int) int {
+	unshown, isLast := slices.Clone(ranked), true
+	for _, o := range slices.Backward(p.history) {
+		if o.Goal != g {
+			continue
+		} else if isLast && o.Pick != slate.None {
+			return slices.IndexFunc(items, o.Items[o.Pick].sameKind)
+		}
+		isLast = false
+		for _, shown := range o.Shown {
+			if len(unshown) > 1 {
+				unshown = slices.DeleteFunc(unshown, func(i int) bool { return items[i].sameKind(o.Items[shown]) })
+			}
+		}
+	}
+	if isLast || len(unshown) == 0 {
+		return slate.None
+	}
+	return unshown[0]
 }
 
 // Liking is a form's share of the reward expected from a slate of several forms, all of the same quality.

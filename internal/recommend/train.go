@@ -16,9 +16,9 @@ type Effect struct {
 	Gain, Spread float64
 }
 
-// A pick earns 1, and rewardPerGain times its form's gain: so a form that costs a quarter of the right answers
+// A pick earns 1, and rewardPerGain times its form's gain: so a form that costs ten points of right answers
 // earns no more than no pick. A gain counts for less as its error nears typicalGain.
-const rewardPerGain, typicalGain = 4, 0.1
+const rewardPerGain, typicalGain = 10, 0.1
 
 // rewardOf pools the effects of each form, each by its precision.
 func rewardOf(effects []Effect) vector {
