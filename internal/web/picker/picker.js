@@ -1,5 +1,5 @@
 // The page of educe serve. The server holds all that is learned; the address holds the goal and the row.
-import { el, post, Refusal } from "../page.js";
+import { el, post, Refusal } from "./page.js";
 
 /**
  * @typedef {{number: number, answer: string, cells: string[]}} Row
