@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/educe-ilp/educe/bench/harness"
 	"github.com/educe-ilp/educe/internal/learn/gradient"
 )
 
@@ -17,6 +18,7 @@ type config struct {
 	seeds, worlds int
 	effort, flip  float64
 	data, output  string
+	peer          string
 	only          []string
 	verbose       bool
 	separation    float64
@@ -24,11 +26,11 @@ type config struct {
 }
 
 func main() {
-	experiments := map[string]func(config) error{"clean": clean, "render": render, "tiny": tiny, "noise": noise, "uncertain": uncertain, "less-than": lessThan, "joint": joint}
+	experiments := map[string]func(config) error{"clean": clean, "render": render, "tiny": tiny, "noise": noise, "uncertain": uncertain, "less-than": lessThan, "joint": joint, "peer": peer}
 	var c config
 	flag.IntVar(&c.seeds, "seeds", 20, "runs of each task")
 	flag.Float64Var(&c.effort, "effort", 10, "the most work in a run, in nominal seconds")
-	flag.IntVar(&c.worlds, "worlds", 40, "training worlds, in noise and uncertain")
+	flag.IntVar(&c.worlds, "worlds", 0, "training worlds (default 100 in noise, and 40 in uncertain)")
 	flag.Float64Var(&c.flip, "flip", 0.2, "the share of labels flipped, in noise")
 	flag.BoolVar(&c.settings.NoPolish, "no-polish", false, "use descent alone")
 	flag.BoolVar(&c.settings.NoDescent, "no-descent", false, "use the polish alone")
@@ -37,6 +39,7 @@ func main() {
 	flag.BoolVar(&c.threshold, "threshold", false, "round the probabilities before learning, in uncertain")
 	flag.StringVar(&c.data, "data", "../shared/data/mnist", "the folder of MNIST's four files")
 	flag.StringVar(&c.output, "o", "less-than.svg", "where less-than writes its plot, and render its folder")
+	flag.StringVar(&c.peer, "peer", "python3 run.py", "the command that runs DILP2, in peer")
 	flag.Func("only", "run these tasks, separated by commas", func(names string) error {
 		c.only = strings.Split(names, ",")
 		return nil
@@ -47,8 +50,5 @@ func main() {
 		fmt.Fprintf(os.Stderr, "usage: gradient [flags] %s\n", strings.Join(slices.Sorted(maps.Keys(experiments)), "|"))
 		os.Exit(2)
 	}
-	if err := run(c); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
+	harness.Check(run(c))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,7 +17,7 @@ import (
 	"github.com/educe-ilp/educe/internal/task"
 )
 
-const maxSteps = 10_000_000
+const maxSteps = 1_000_000
 
 func (a atom) term() logic.Term {
 	var args []logic.Term
@@ -64,16 +65,15 @@ type record struct {
 	runs, right    int
 	errors         float64
 	total, longest time.Duration
-	steps          int64 // of one restart
 }
 
 func (r record) String() string {
-	return fmt.Sprintf("%3d/%-3d right   error %.4f   CPU mean %.3f s, longest %.3f s   %.0f µs a step", r.right, r.runs,
-		r.errors/float64(r.runs), r.total.Seconds()/float64(r.runs), r.longest.Seconds(), 1e6*r.total.Seconds()/float64(r.steps))
+	return fmt.Sprintf("%3d/%-3d right   error %.4f   CPU mean %.3f s, longest %.3f s", r.right, r.runs,
+		r.errors/float64(r.runs), r.total.Seconds()/float64(r.runs), r.longest.Seconds())
 }
 
 func (r *record) add(o record) {
-	*r = record{r.runs + o.runs, r.right + o.right, r.errors + o.errors, r.total + o.total, max(r.longest, o.longest), r.steps + o.steps}
+	*r = record{r.runs + o.runs, r.right + o.right, r.errors + o.errors, r.total + o.total, max(r.longest, o.longest)}
 }
 
 func (c config) options(seed int) fit.Options {
@@ -97,7 +97,7 @@ func (c config) table(tasks []symbolic, train func(symbolic, *rand.Rand) *task.T
 				return err
 			}
 			took := cpuTime() - start
-			r := record{runs: 1, total: took, longest: took, steps: found.Figures[0].Value.(int64)}
+			r := record{runs: 1, total: took, longest: took}
 			if r.errors, err = errorRate(s.unseen(rng).task(), found.Program); err != nil {
 				return err
 			} else if r.errors == 0 {
@@ -126,7 +126,7 @@ func named(names ...string) []symbolic {
 func noise(c config) error {
 	tasks := named("predecessor", "less-than", "member", "son", "connected", "undirected")
 	return c.table(tasks, func(s symbolic, rng *rand.Rand) *task.Task {
-		w := s.generate(rng, c.worlds, s.size)
+		w := s.generate(rng, cmp.Or(c.worlds, 100), s.size)
 		cut := func(atoms []atom) (swapped, kept []atom) {
 			rng.Shuffle(len(atoms), func(i, j int) { atoms[i], atoms[j] = atoms[j], atoms[i] })
 			n := int(c.flip*float64(len(atoms)) + 0.5)
@@ -148,7 +148,7 @@ func uncertain(c config) error {
 		var seen world
 		var doubtful []atom
 		var probabilities []float64
-		for i := range c.worlds {
+		for i := range cmp.Or(c.worlds, 40) {
 			b := &builder{Rand: rng, prefix: fmt.Sprintf("w%d_", i), n: s.size}
 			s.build(b)
 			seen.pos, seen.neg = append(seen.pos, b.pos...), append(seen.neg, b.neg...)

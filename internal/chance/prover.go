@@ -78,7 +78,7 @@ func (b *Background) Prover(ctx context.Context, program logic.Program, maxSteps
 		}
 	}
 	var copies logic.Program
-	fillsTables := false
+	fillsTables := slices.ContainsFunc(program.Tabled, func(pred logic.Pred) bool { return !p.ruled[pred] })
 	for _, c := range rules {
 		goals, err := p.doubtfulGoals(c)
 		if err != nil {
@@ -126,7 +126,7 @@ func (p *Prover) grounding(c logic.Clause) []logic.Term {
 // their rules, if forward chaining can list them. Each of many proofs would
 // otherwise fill the same tables again.
 func solved(ctx context.Context, background, db *prove.DB, program logic.Program, maxSteps int64) logic.Program {
-	const proofs = 100 // the listing may take the steps of this many
+	const proofs = 20 // the listing may take the steps of this many
 	if len(program.Tabled) == 0 || slices.ContainsFunc(program.Tabled, func(p logic.Pred) bool { return !pure(db, p, map[logic.Pred]bool{}) }) {
 		return program
 	}

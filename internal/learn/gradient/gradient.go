@@ -128,6 +128,8 @@ const (
 	maxJudged = 6
 	// judgeWorlds is the most possible worlds in which it tries an example.
 	judgeWorlds = 256
+	// It gives up on a program that takes judgeSteps more steps than exampleSteps for each example.
+	judgeSteps, exampleSteps = 5_000_000, 1000
 )
 
 // choose runs finalists on the whole task, until one does about as well as it did
@@ -173,7 +175,7 @@ func (l *learner) judge(background *chance.Background, p *program) (t tally, dec
 	t.top = maxDraws
 	for i, example := range slices.Concat(l.task.Pos, l.task.Neg) {
 		e := prover.Probabilities([]prove.Value{example}, judgeWorlds)[0]
-		if e.Undecided {
+		if e.Undecided || prover.Steps() > judgeSteps+exampleSteps*int64(i) {
 			return t, false, nil
 		}
 		if level := &t.levels[int(e.Probability*maxDraws)]; i < len(l.task.Pos) {
