@@ -16,6 +16,7 @@ import (
 type config struct {
 	settings      gradient.Settings
 	seeds, worlds int
+	first         int
 	effort, flip  float64
 	data, output  string
 	peer          string
@@ -29,6 +30,7 @@ func main() {
 	experiments := map[string]func(config) error{"clean": clean, "render": render, "tiny": tiny, "noise": noise, "uncertain": uncertain, "less-than": lessThan, "joint": joint, "peer": peer}
 	var c config
 	flag.IntVar(&c.seeds, "seeds", 20, "runs of each task")
+	flag.IntVar(&c.first, "first", 0, "the first seed, in joint")
 	flag.Float64Var(&c.effort, "effort", 10, "the most work in a run, in nominal seconds")
 	flag.IntVar(&c.worlds, "worlds", 0, "training worlds (default 100 in noise, and 40 in uncertain)")
 	flag.Float64Var(&c.flip, "flip", 0.2, "the share of labels flipped, in noise")

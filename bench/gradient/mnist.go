@@ -84,7 +84,7 @@ func joint(c config) error {
 		return err
 	}
 	sum := 0.0
-	for seed := range c.seeds {
+	for seed := c.first; seed < c.first+c.seeds; seed++ {
 		rng := rand.New(rand.NewPCG(uint64(seed), 2))
 		pairs := rng.Perm(100)
 		t, start := train.task(train.draw(rng, pairs[:50], 60_000)), cpuTime()
@@ -188,8 +188,6 @@ func lessThan(c config) error {
 		}
 	}
 	svg := string(chart.Lines("Less-than on MNIST", chart.Axis{Label: "pairs of digits seen", Unit: "%"}, chart.Axis{Label: "test error", Unit: "%"}, series...))
-	if !strings.Contains(svg, "xmlns") {
-		svg = strings.Replace(svg, "<svg", `<svg xmlns="http://www.w3.org/2000/svg"`, 1)
-	}
+	svg = strings.Replace(svg, "<svg", `<svg xmlns="http://www.w3.org/2000/svg"`, 1) // a file needs what a page does not
 	return os.WriteFile(c.output, []byte(svg), 0o666)
 }

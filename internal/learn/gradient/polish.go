@@ -11,6 +11,9 @@ import (
 // The temperature falls from hot times the labels' bits to cold times a literal's.
 const hot, cold = 0.03, 0.3
 
+// refusalWork is charged for rewriting a program only to find that it breaks the bias.
+const refusalWork = 4000
+
 // polisher improves programs by small edits. It is for one goroutine.
 type polisher struct {
 	*evaluator
@@ -39,7 +42,11 @@ func (p *polisher) anneal(ctx context.Context, best, current candidate, work int
 	for begin := p.work; p.work < begin+work && ctx.Err() == nil; {
 		temperature := hottest * math.Pow(coldest/hottest, float64(p.work-begin)/float64(work))
 		next := p.try(p.edit(current.program))
-		if p.better(&next, &best) && p.admits(&next.program) {
+		if p.better(&next, &best) {
+			if !p.admits(&next.program) {
+				p.work += refusalWork
+				continue
+			}
 			best = next
 		}
 		if next.bits-current.bits <= temperature*p.rng.ExpFloat64() {
