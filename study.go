@@ -18,8 +18,23 @@ type StudyOptions = compose.Options
 type Study = compose.Result
 
 // Study makes a study of whether explanations of m help people. The true labels of t give its answer keys.
+// Load t with For and WithBias, as for Window, whose predictions the study records.
 func (m *Model) Study(ctx context.Context, t *Task, o StudyOptions, opts Options) (*Study, error) {
-	opts = opts.withDefaults()
+	study, err := m.compose(ctx, t, o, opts.withDefaults())
+	if err != nil {
+		return nil, err
+	}
+	if _, isList := listOf(m.model); isList || m.Kind() == PrologKind {
+		if w, err := m.Window(ctx, t, WindowOptions{}, opts); err == nil {
+			study.Predict(w)
+		} else {
+			study.Warnings = append(study.Warnings, Message{Text: "the cognitive window makes no prediction: " + err.Error()})
+		}
+	}
+	return study, nil
+}
+
+func (m *Model) compose(ctx context.Context, t *Task, o StudyOptions, opts Options) (*Study, error) {
 	switch model := m.model.(type) {
 	case program:
 		if t.task == nil || t.task.Background == nil {

@@ -35,13 +35,19 @@ arms:
     explanation: proof
 concepts:
   - name: win_1
+    window: no effect
+    because: it is no cheaper to run than a solution from the primitives, so it offers no shortcut
     conditions:
       - you complete a triplet
   - name: win_2
+    window: beneficial
+    because: it takes 2 clauses, and costs 14.6% of what a solution from the primitives does
     conditions:
       - you have two pairs
       - the opponent has no pair
   - name: win_3
+    window: harmful
+    because: it takes 7 clauses, and people are taken to manage 4 at once
     conditions:
       - you have one pair
       - the opponent blocks your pair

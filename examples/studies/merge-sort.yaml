@@ -46,6 +46,8 @@ orders:
   sort first: [puzzles, sort training, merge training, merge test, break, sort test, methods, background]
 concepts:
   - name: merger
+    window: no effect
+    because: it is no cheaper to run than a solution from the primitives, so it offers no shortcut
     conditions:
       - compare the lightest fruit of each box
       - add the rest when one box is empty

@@ -41,7 +41,7 @@ from the true labels, an arm that learns from examples alone, and one for each k
 		if err != nil {
 			return err
 		}
-		load.For, load.Seed, o.Seed = model, a.options.Seed, a.options.Seed
+		load.For, load.WithBias, load.Seed, o.Seed = model, true, a.options.Seed, a.options.Seed
 		task, err := educe.Load(cmd.Context(), args[1], *load)
 		if err != nil {
 			return err

@@ -12,6 +12,8 @@ import (
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/explain"
+	"github.com/educe-ilp/educe/internal/explain/window"
+	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/stats"
 	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/study/record"
@@ -43,6 +45,24 @@ type Result struct {
 	// Detect is the effect for which PeoplePerArm gives 80% power.
 	Detect   float64
 	Warnings []diag.Message
+}
+
+// Predict notes what the cognitive window expects of each concept that is explained, for the report to set beside what is found.
+func (r *Result) Predict(w *window.Report) {
+	for _, verdict := range w.Concepts {
+		for i := range r.Concepts {
+			name := r.Concepts[i].Name
+			if strings.HasPrefix(verdict.Predicate, logic.Format(logic.Atom(name))+"/") && r.explains(name) {
+				r.Concepts[i].Window, r.Concepts[i].Because = record.ParsePrediction(string(verdict.Prediction)), verdict.Because
+			}
+		}
+	}
+}
+
+func (r *Result) explains(concept string) bool {
+	return slices.ContainsFunc(r.Blocks, func(b design.Block) bool {
+		return slices.ContainsFunc(b.Items, func(i design.Item) bool { return i.Concept == concept && len(i.Explanations)+len(b.Explanations) > 0 })
+	})
 }
 
 // maker holds a study while it is put together.

@@ -18,7 +18,7 @@ func (m *maker) fruit(r runner) (*Result, error) {
 		if !r.defines(target) {
 			return nil, fmt.Errorf("the fruit study needs a rule for %v, such as is learned from examples/merge-sort", target)
 		}
-		m.Concepts = append(m.Concepts, r.concept(name))
+		m.Concepts = append(m.Concepts, design.Concept{Name: string(name)})
 	}
 	m.Concepts[0].Conditions = []string{"compare the lightest fruit of each box", "add the rest when one box is empty"}
 	m.Concepts[1].Conditions = []string{"merge two ordered groups into one", "repeat until a single group is left"}

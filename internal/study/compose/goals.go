@@ -61,7 +61,7 @@ func (m *maker) inWords(r runner) (*Result, error) {
 }
 
 func (m *maker) topic(r runner, words *wording.Writer, target logic.Pred, examples []prove.Value) topic {
-	t, db := topic{Concept: r.concept(target.Name)}, r.Task.Background
+	t, db := topic{Concept: design.Concept{Name: string(target.Name)}}, r.Task.Background
 	model, scene, taken := r.machine(r.Program.Program), newScenery(r, target), map[string]int{}
 	seen, hidden := map[prove.Value]bool{}, 0
 	for _, i := range m.random.Perm(len(examples)) {

@@ -88,7 +88,7 @@ func newGame(r runner, depth int) (*game, error) {
 	if !r.defines(target) {
 		return nil, fmt.Errorf("the Island Game needs a rule for %v, such as is learned from examples/noughts-and-crosses", target)
 	}
-	g := &game{Concept: r.concept(target.Name), depth: depth, values: r.Task.Background.Values, walk: r.walker()}
+	g := &game{Concept: design.Concept{Name: string(target.Name)}, depth: depth, values: r.Task.Background.Values, walk: r.walker()}
 	for _, c := range r.conditions(target) {
 		if side, n, ok := pairsTest(c.Term); ok && side == 'x' && n == 0 {
 			g.Conditions = append(g.Conditions, "the opponent blocks your pair")

@@ -8,7 +8,6 @@ import (
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
-	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -19,8 +18,6 @@ type Program struct {
 	MaxSteps int64
 	// Explain explains a goal in some form, or the whole program if the goal is empty.
 	Explain func(form, goal string) (*explain.Explanation, error)
-	// Windows holds the cognitive window's prediction for each concept, by its name.
-	Windows map[string]design.Concept
 }
 
 // FromProgram makes a study of a Prolog program.
@@ -55,12 +52,6 @@ func (r runner) machine(p logic.Program) *prove.Machine {
 
 func (r runner) defines(p logic.Pred) bool {
 	return slices.ContainsFunc(r.Clauses, func(c logic.Clause) bool { return c.Pred() == p })
-}
-
-func (r runner) concept(name logic.Atom) design.Concept {
-	c := r.Windows[string(name)]
-	c.Name = string(name)
-	return c
 }
 
 // condition is a test of the background in the body of a clause.

@@ -113,7 +113,7 @@ export function feedback({ item = {}, given = "", right = [], robot, weighings }
     ...(item.runs ? [boxes(item, row)] : item.fruit ? [] : [question(item)]),
     ...(given && !correct ? [el("div", { className: "line" }, "Your answer: ", answerOf(item, given))] : []),
     el("div", { className: "line" }, "The right answer: ", ...right.flatMap((answer, i) => [i ? " or " : "", answerOf(item, answer)])),
-    ...(robot ? [el("p", {}, `You used the balance ${weighings} times. The robot needs ${robot}.`)] : []),
+    ...(robot ? [el("p", {}, `You used the balance ${weighings === 1 ? "once" : weighings + " times"}. The robot needs ${robot}.`)] : []),
   ];
 }
 
