@@ -1,5 +1,5 @@
 // Command fill measures educe fill on the string transformations of Playgol and
-// SyGuS, and on a generated table of 100,000 rows.
+// SyGuS, and on a generated table of many rows.
 //
 // A hash of each task's name puts it in the development half, on which the costs
 // were tuned, or in the held-out half. A task is solved when every row but the
@@ -11,13 +11,13 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/educe-ilp/educe/bench/harness"
 	"github.com/educe-ilp/educe/internal/learn/fill"
 )
 
@@ -31,11 +31,11 @@ func main() {
 	data := flag.String("data", "../shared/data/strings", "folder of playgol/ and sygus/")
 	half := flag.String("half", "held-out", "development or held-out")
 	verbose := flag.Bool("v", false, "show each task that is not solved")
+	educe := flag.String("educe", "", "the educe binary (default: build it)")
+	rows := flag.Int("rows", 100_000, "rows of the generated table")
 	flag.Parse()
 	tasks, err := load(*data, *half == "development")
-	if err != nil {
-		log.Fatal(err)
-	}
+	harness.Check(err)
 	if len(tasks) == 0 {
 		fmt.Println("skipped: no tasks in", *data)
 	} else {
@@ -43,7 +43,9 @@ func main() {
 			report(*half, tasks, given, *verbose)
 		}
 	}
-	large(100_000)
+	b := harness.Start(*educe)
+	defer b.Close()
+	large(b, *rows)
 }
 
 func load(folder string, development bool) ([]task, error) {
@@ -113,16 +115,22 @@ func report(half string, tasks []task, given int, verbose bool) {
 		100*float64(solved)/float64(len(tasks)), times[len(times)/2].Round(time.Millisecond/10), times[len(times)-1].Round(time.Millisecond))
 }
 
-// large fills a generated column that needs names, letter case and a date.
-func large(rows int) {
-	t := task{columns: []string{"name", "joined", "label"}}
+// large times the fill and apply commands on a generated column that needs names, letter case and a date.
+func large(b harness.Bench, rows int) {
 	first, last := strings.Fields("ada bruno chiara dmitri eun-ji farid grace"), strings.Fields("Okafor Lindqvist Moreau Tanaka Silva")
+	partial, want := []byte("name,joined,label\n"), []byte("name,joined,label\n")
 	for i := range rows {
 		given, family := first[i%len(first)], last[i%len(last)]
 		day := time.Date(2001, 3, 14+i%9000, 0, 0, 0, 0, time.UTC)
-		label := fmt.Sprintf("%s, %s. (%s)", family, strings.ToUpper(given[:1]), day.Format("2 Jan 2006"))
-		t.rows = append(t.rows, []string{given + " " + family, day.Format(time.DateOnly), label})
+		label := fmt.Sprintf(`"%s, %s. (%s)"`, family, strings.ToUpper(given[:1]), day.Format("2 Jan 2006"))
+		inputs := fmt.Sprintf("%s %s,%s,", given, family, day.Format(time.DateOnly))
+		if want = append(want, inputs+label+"\n"...); i >= 2 {
+			label = ""
+		}
+		partial = append(partial, inputs+label+"\n"...)
 	}
-	mistake, took := t.try(2)
-	fmt.Printf("%d rows on one thread: %v, all right: %t\n", rows, took.Round(time.Millisecond), mistake == "")
+	table, model := b.Write("large.csv", partial), filepath.Join(b.Scratch, "label.pl")
+	filled := harness.Run(time.Minute, b.Educe, "fill", table, "-o", model).Must()
+	applied := harness.Run(time.Minute, b.Educe, "apply", model, table).Must()
+	fmt.Printf("%d rows: fill %.2f s, all right: %t; apply %.2f s\n", rows, filled.Wall, filled.Stdout == string(want), applied.Wall)
 }

@@ -89,10 +89,15 @@ func (c *code) list(l *list) float64 {
 		sum = c.backward
 	}
 	for _, r := range l.rules {
-		sum += c.rule
-		for _, t := range r.tests {
-			sum += float64(float64(t.size()) * c.test[t.feature])
-		}
+		sum += c.ruleBits(r)
+	}
+	return sum
+}
+
+func (c *code) ruleBits(r *rule) float64 {
+	sum := c.rule
+	for _, t := range r.tests {
+		sum += float64(float64(t.size()) * c.test[t.feature])
 	}
 	return sum
 }

@@ -47,7 +47,7 @@ type feature struct {
 	blanks  bool    // whether any value is missing
 	// low and high bound the values in each bin of an ordered column.
 	low, high []float64
-	// levels gives the code in each bin of a category. Any further bin holds the rarest ones.
+	// levels gives the code in each bin of a category. Any further bin holds all the others.
 	levels []int32
 	equal  bool // whether numbers may be tested for equality
 }
@@ -64,7 +64,7 @@ func newData(p Problem, rng *rand.Rand, budget *fit.Budget) *data {
 		if c.Kind.Ordered() {
 			f.binNumbers(d.rows)
 		} else {
-			f.binLevels(d.rows)
+			f.binLevels(d)
 		}
 		f.blanks = slices.Contains(f.bins, uint8(f.missing))
 		if f.missing > 1 || f.missing == 1 && f.blanks {
@@ -172,7 +172,9 @@ func (f *feature) binOf(v float64) int {
 	return bin
 }
 
-func (f *feature) binLevels(rows []int32) {
+// binLevels gives each level a bin, the commonest first. Of too many, those that say least of the class share one.
+func (f *feature) binLevels(d *data) {
+	rows := d.rows
 	counts := make([]int, 1+len(f.Levels))
 	for _, row := range rows {
 		counts[1+f.Codes[row]]++
@@ -182,10 +184,12 @@ func (f *feature) binLevels(rows []int32) {
 			f.levels = append(f.levels, int32(code))
 		}
 	}
-	slices.SortStableFunc(f.levels, func(a, b int32) int { return counts[1+b] - counts[1+a] })
 	if f.missing = min(len(f.levels), maxBins); len(f.levels) > maxBins {
+		evidence := d.evidence(f.Column, counts[1:])
+		slices.SortStableFunc(f.levels, func(a, b int32) int { return cmp.Compare(evidence[b], evidence[a]) })
 		f.levels = f.levels[:maxBins-1]
 	}
+	slices.SortStableFunc(f.levels, func(a, b int32) int { return counts[1+b] - counts[1+a] })
 	binOf := slices.Repeat([]uint8{maxBins - 1}, len(counts))
 	binOf[0] = uint8(f.missing)
 	for bin, code := range f.levels {
@@ -194,6 +198,26 @@ func (f *feature) binLevels(rows []int32) {
 	for slot, row := range rows {
 		f.bins[slot] = binOf[1+f.Codes[row]]
 	}
+}
+
+// evidence returns, for each level of c, the log-likelihood ratio of its own mix of classes to that of all rows.
+func (d *data) evidence(c *table.Column, sizes []int) []float64 {
+	evidence, together := make([]float64, len(c.Levels)), make([]float64, len(c.Levels))
+	for _, members := range d.classes {
+		for slot := range members.All() {
+			if code := c.Codes[d.rows[slot]]; code != table.Missing {
+				together[code]++
+			}
+		}
+		share := float64(members.Count()) / float64(len(d.rows))
+		for code, n := range together {
+			if n > 0 {
+				evidence[code] += float64(n * math.Log(n/(share*float64(sizes[code]))))
+			}
+		}
+		clear(together)
+	}
+	return evidence
 }
 
 func (d *data) newSet() bitset.Set { return make(bitset.Set, len(d.all)) }

@@ -16,6 +16,7 @@ import (
 // best gap between the values themselves, and drops what that makes needless.
 func (s *search) finish(l *list) {
 	for range 2 {
+		s.prune(l)
 		s.revise(l, func(r *rule, at stakes) *rule {
 			tests := slices.Clone(r.tests)
 			for i, t := range tests {

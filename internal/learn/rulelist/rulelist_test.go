@@ -84,6 +84,29 @@ func TestPlantedRules(t *testing.T) {
 	}
 }
 
+func TestClassesMixedAtRandomGetNoRules(t *testing.T) {
+	data := planted(1000, "a b c d e f", func(x []float64, _ []int32, rng *rand.Rand) int { return 2*int(x[0]/34) + rng.IntN(2) })
+	if out := learn(t, data, Settings{NoHeldOut: true}); out.Size() != 2 || !slices.Equal(out.Columns(), []string{"x0"}) {
+		t.Error(out.Model.Sentences())
+	}
+}
+
+func TestTheTellingFewOfManyLevels(t *testing.T) {
+	const rows, levels = 12_000, 600
+	data := planted(rows, "no yes", func([]float64, []int32, *rand.Rand) int { return 0 })
+	store := data.Features.Column("k0")
+	store.Levels = nil
+	for i := range levels {
+		store.Levels = append(store.Levels, fmt.Sprint("s", i))
+	}
+	for row := range rows {
+		store.Codes[row], data.Target.Codes[row] = int32(row%levels), int32(one(row%100 == 99))
+	}
+	if got := learn(t, data, Settings{NoHeldOut: true}).Model.Sentences()[0]; got != "If k0 is one of s199, s299, s399, s499, s599 or s99, then y is yes." {
+		t.Error(got)
+	}
+}
+
 func TestTestsThatOnlyPayTogether(t *testing.T) {
 	data := planted(800, "no yes", func(_ []float64, k []int32, _ *rand.Rand) int { return one(k[0] == k[1]) })
 	if out := learn(t, data, Settings{}); out.HeldOut.Accuracy() != 1 || out.Size() > 8 {

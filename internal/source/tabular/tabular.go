@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/table"
@@ -195,7 +196,7 @@ func misspelt(target *table.Column, place func(row int) diag.Place) []diag.Messa
 	}
 	var warnings []diag.Message
 	for code, level := range target.Levels {
-		if _, number := table.ParseNumber(level); sizes[code] > 2 || len(level) < 3 || number {
+		if sizes[code] > 2 || len(level) < 3 || strings.ContainsAny(level, "0123456789") {
 			continue
 		}
 		if near, ok := diag.Nearest(level, common); ok {
