@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/parallel"
 	"github.com/educe-ilp/educe/internal/recommend"
 )
@@ -67,13 +68,15 @@ func (m *Model) recommended(ctx context.Context, t *Task, q Question, opts Optio
 	if err != nil {
 		return nil, err
 	}
-	all, err := m.explainAll(ctx, t, q, opts)
-	if err != nil {
-		return nil, err
+	var forms []explain.Form
+	for _, form := range m.Forms(q) {
+		forms = append(forms, explain.Form(form))
 	}
-	offered, items, _ := recommend.Faithful(all)
-	if len(offered) == 0 {
-		return nil, fmt.Errorf("no explanation of row %d agrees with the model well enough to be recommended; to see one all the same, name its form with --as", q.Row)
+	best, err := policy.Best(goal, forms, func(form explain.Form) (*Explanation, error) {
+		return m.Explain(ctx, t, Question{As: string(form), Row: q.Row}, opts)
+	})
+	if best == nil && err == nil {
+		err = fmt.Errorf("no explanation of row %d agrees with the model well enough to be recommended; to see one all the same, name its form with --as", q.Row)
 	}
-	return offered[policy.Plan(goal, items, 1)[0]].Explanation, nil
+	return best, cmp.Or(ctx.Err(), err)
 }

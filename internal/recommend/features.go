@@ -51,6 +51,8 @@ func typicalItem(form explain.Form) Item {
 	return Item{Form: form, Fidelity: typicalShare, Stability: typicalShare, Size: typicalSize, Cost: typicalCost}
 }
 
+func isAttribution(form explain.Form) bool { return form == explain.AsSHAP || form == explain.AsLIME }
+
 func formFeature(form explain.Form) int { return firstForm + slices.Index(Forms[:], form) }
 
 func (it Item) features() vector {
@@ -58,7 +60,7 @@ func (it Item) features() vector {
 	v[formFeature(it.Form)] = 1
 	if it.Brief {
 		v[brief] = 0.5
-	} else if it.Form == explain.AsSHAP || it.Form == explain.AsLIME {
+	} else if isAttribution(it.Form) {
 		v[brief] = -0.5
 	}
 	return v

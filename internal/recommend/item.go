@@ -62,8 +62,11 @@ func (it Item) sameKind(other Item) bool { return it.Form == other.Form && it.Br
 // brevity falls from 1 toward 0 as there is more to read. It is a half for typicalSize.
 func (it Item) brevity() float64 { return typicalSize / (typicalSize + float64(it.Size)) }
 
-// speed falls from 1 to 0 as the cost rises to a million, on a log scale.
-func (it Item) speed() float64 { return max(0, 1-math.Log10(1+float64(it.Cost))/6) }
+// dearest is the cost beyond which all are felt alike.
+const dearest = 1e6
+
+// speed falls from 1 to 0 as the cost rises to dearest, on a log scale.
+func (it Item) speed() float64 { return max(0, 1-math.Log1p(float64(it.Cost))/math.Log1p(dearest)) }
 
 // Candidate is an explanation that might be offered.
 type Candidate struct {
@@ -111,10 +114,10 @@ func (c Candidate) Abridged() Candidate {
 }
 
 // Faithful makes candidates of explanations, and of their brief versions. It returns those that may be
-// offered, with their items, and those that may not. A contrast that found no foil says nothing, and is in neither.
+// offered, with their items, and those that may not. A contrast with no foil, or a rule with no condition, says nothing, and is in neither.
 func Faithful(explanations []*explain.Explanation) (offered []Candidate, items []Item, withheld []Candidate) {
 	for _, e := range explanations {
-		if e.Form == explain.AsContrast && e.Foil == nil {
+		if e.Form == explain.AsContrast && e.Foil == nil || e.Form == explain.AsRules && e.Rules == nil {
 			continue
 		}
 		whole := NewCandidate(e)

@@ -29,12 +29,12 @@ type Policy struct {
 // A slight lean toward the forms that answer each goal's question settles near ties.
 func Default() *Policy {
 	p := &Policy{reward: vector{anyItem: 1}, appeal: weights{
-		Justify: {fidelity: 5, stability: 3, brevity: 1, speed: 0.2},
+		Justify: {fidelity: 5, stability: 3, brevity: 0.5, speed: 0.2},
 		Debug:   {fidelity: 6, stability: 2, brevity: -1, speed: 0.2},
 		Learn:   {fidelity: 4, stability: 2, brevity: 2, speed: 0.2},
 	}}
 	for g, leans := range [goalCount]map[explain.Form]float64{
-		Justify: {explain.AsProof: 0.8, explain.AsSHAP: 0.6, explain.AsContrast: 0.2},
+		Justify: {explain.AsProof: 1.2, explain.AsSHAP: 0.6, explain.AsContrast: 0.05},
 		Debug:   {explain.AsSHAP: 0.6, explain.AsContrast: 0.6, explain.AsProof: 0.3},
 		Learn:   {explain.AsRules: 1.2, explain.AsProof: 0.2},
 	} {

@@ -3,6 +3,7 @@ package recommend
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -196,5 +197,40 @@ func TestBriefVersionLosesFidelityAndStillAddsUp(t *testing.T) {
 	}
 	if shares := offered[1].Explanation.Attribution.Shares; len(shares) != 4 || shares[3].Effect != -2 || steep.Attribution.Shares[3].Effect != -1 {
 		t.Errorf("the brief shares are %+v, and the whole %+v", shares, steep.Attribution.Shares)
+	}
+}
+
+func TestBestEqualsComputingEveryForm(t *testing.T) {
+	rng, spared := rand.New(rand.NewPCG(7, 8)), 0
+	for range 2000 {
+		p, g := Default(), Goal(rng.IntN(3))
+		for i := range featureCount {
+			p.appeal[g][i] += rng.NormFloat64()
+			p.future[g][i] = rng.NormFloat64() / 5
+		}
+		var all []*explain.Explanation
+		for _, form := range Forms {
+			e := &explain.Explanation{Form: form, Foil: &explain.Foil{}, Rules: []explain.Rule{{}},
+				Quality: explain.Quality{Fidelity: 0.6 + 0.4*rng.Float64(), Stability: rng.Float64(), Size: rng.IntN(30), Cost: 1 << rng.IntN(30)}}
+			if isAttribution(form) {
+				e.Attribution = &explain.Attribution{Shares: []explain.Share{{Effect: 9}, {Effect: 3}, {Effect: 2}, {Effect: 1}}}
+			}
+			all = append(all, e)
+		}
+		spared += len(all)
+		got, err := p.Best(g, Forms[:], func(form explain.Form) (*explain.Explanation, error) {
+			spared--
+			return all[slices.Index(Forms[:], form)], nil
+		})
+		var want *explain.Explanation
+		if offered, items, _ := Faithful(all); items != nil {
+			want = offered[p.Plan(g, items, 1)[0]].Explanation
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, %v; want %+v", got, err, want)
+		}
+	}
+	if spared == 0 {
+		t.Error("every form was computed")
 	}
 }
