@@ -50,8 +50,25 @@ func matMul(c, a, b Matrix[float32]) {
 			}
 		}
 	}
-	if cols < c.cols {
+	if cols+1 == c.cols {
+		matMulColumn(c.Block(0, cols, c.rows, 1), a, b.Block(0, cols, b.rows, 1))
+	} else if cols < c.cols {
 		matMulGo(c.Block(0, cols, c.rows, c.cols-cols), a, b.Block(0, cols, b.rows, c.cols-cols))
+	}
+}
+
+// matMulColumn is matMulGo for a single column, such as a network's one output. It keeps the sums of four rows in registers.
+func matMulColumn(c, a, b Matrix[float32]) {
+	for i := 0; i < c.rows; i += tileRows {
+		// Past the last row, the same sum is just made again.
+		i1, i2, i3 := min(i+1, c.rows-1), min(i+2, c.rows-1), min(i+3, c.rows-1)
+		s0, s1, s2, s3 := *c.at(i, 0), *c.at(i1, 0), *c.at(i2, 0), *c.at(i3, 0)
+		a0, a1, a2, a3 := a.data[i*a.rowStep:], a.data[i1*a.rowStep:], a.data[i2*a.rowStep:], a.data[i3*a.rowStep:]
+		for k := range a.cols {
+			at, right := k*a.colStep, b.data[k*b.rowStep]
+			s0, s1, s2, s3 = s0+float32(a0[at]*right), s1+float32(a1[at]*right), s2+float32(a2[at]*right), s3+float32(a3[at]*right)
+		}
+		*c.at(i, 0), *c.at(i1, 0), *c.at(i2, 0), *c.at(i3, 0) = s0, s1, s2, s3
 	}
 }
 

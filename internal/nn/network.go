@@ -83,7 +83,9 @@ func (p *Pass) Forward(input []float32) []float32 {
 		kernel.MatMul(kernel.Shape(values, p.rows, out), kernel.Shape(p.values[layer], p.rows, in), kernel.Shape(matrix, in, out), p.threads)
 		if layer+2 < len(sizes) {
 			for i, v := range values {
-				values[i] = max(v, 0)
+				// This is max(v, 0), without the checks for NaN.
+				bits := math.Float32bits(v)
+				values[i] = math.Float32frombits(bits &^ uint32(int32(bits)>>31))
 			}
 		}
 		p.values[layer+1] = values
@@ -114,9 +116,8 @@ func (p *Pass) Backward(delta []float32) []float32 {
 		p.deltas[layer] = delta
 		kernel.MatMul(kernel.Shape(delta, p.rows, in), above, kernel.Shape(matrix, in, out).T(), p.threads)
 		for i, v := range p.values[layer] {
-			if v == 0 {
-				delta[i] = 0
-			}
+			// A mask, since a branch on v == 0 cannot be predicted.
+			delta[i] = math.Float32frombits(math.Float32bits(delta[i]) & uint32(-int32(math.Float32bits(v))>>31))
 		}
 	}
 	return p.gradient

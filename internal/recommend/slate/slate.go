@@ -92,15 +92,20 @@ func Exact(it Items, k int) []int {
 
 // Largest returns the k indexes below n with the highest scores, best first. Ties go to the lower index.
 func Largest(n, k int, score func(i int) float64) []int {
-	best, scores := make([]int, 0, k+1), make([]float64, 0, 8)
+	best, scores := make([]int, 0, k), make([]float64, 0, 8)
 	for i := range n {
 		s, at := score(i), len(best)
 		for at > 0 && s > scores[at-1] {
 			at--
 		}
 		if at < k {
-			kept := min(k, len(best)+1)
-			best, scores = slices.Insert(best, at, i)[:kept], slices.Insert(scores, at, s)[:kept]
+			if len(best) < k {
+				best, scores = append(best, i), append(scores, s)
+			}
+			for j := len(best) - 1; j > at; j-- {
+				best[j], scores[j] = best[j-1], scores[j-1]
+			}
+			best[at], scores[at] = i, s
 		}
 	}
 	return best
