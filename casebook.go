@@ -23,13 +23,16 @@ type Casebook struct {
 
 // Casebook reads all of the table t, for a model of a table.
 func (m *Model) Casebook(ctx context.Context, t *Task, opts Options) (*Casebook, error) {
+	m, err := m.boundTo(t)
+	if err != nil {
+		return nil, err
+	}
 	rows, ok := m.model.(rowModel)
 	if !ok {
 		return nil, fmt.Errorf("a model of kind %s does not explain the rows of a table; give rules or a forest that were learned from one", m.Kind())
 	}
 	b := &Casebook{model: m, rows: rows, task: &Task{files: t.files, rows: t.rows}, opts: opts.withDefaults()}
 	var held []*table.Table
-	var err error
 	if b.Warnings, err = rows.scan(ctx, b.task, func(batch *table.Table) error { held = append(held, batch); return nil }); err != nil {
 		return nil, err
 	}

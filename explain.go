@@ -29,6 +29,12 @@ type Question struct {
 	Class string
 	// Fixed names the columns that a contrast must leave alone.
 	Fixed []string
+	// Reference is a table of usual rows. It makes SHAP interventional, and LIME and rules use it in place of the task's.
+	Reference *Task
+	// Unit is what SHAP or LIME shares out: RawUnit or ProbabilityUnit.
+	Unit string
+	// Samples is how many LIME draws, or how many coalitions KernelSHAP tries. Zero is the default.
+	Samples int
 }
 
 // explainer is one form of explanation for some sorts of model.
@@ -49,6 +55,9 @@ func explainers() []explainer {
 		rowProofExplainer(),
 		rowContrastExplainer(),
 		tableRulesExplainer(),
+		distilExplainer(),
+		sharesExplainer(explain.AsSHAP),
+		sharesExplainer(explain.AsLIME),
 	}
 }
 
@@ -67,6 +76,10 @@ func (m *Model) Forms(q Question) []string {
 func (m *Model) Explain(ctx context.Context, t *Task, q Question, opts Options) (*Explanation, error) {
 	q.As = strings.ToLower(q.As)
 	if err := m.check(t, q); err != nil {
+		return nil, err
+	}
+	m, err := m.boundTo(t)
+	if err != nil {
 		return nil, err
 	}
 	if q.isOpen() && len(m.Forms(q)) > 0 {

@@ -191,7 +191,7 @@ func (f filler) predict(ctx context.Context, t *Task, opts Options, each func(*t
 			if a.Clause == 0 {
 				unhandled = append(unhandled, done+i+1)
 			} else {
-				batch[i] = Prediction{a.Value, strconv.Itoa(a.Clause)}
+				batch[i] = Prediction{Class: a.Value, Rule: strconv.Itoa(a.Clause)}
 			}
 		}
 		if err := cmp.Or(ctx.Err(), each(sheet, batch)); err != nil {

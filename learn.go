@@ -47,7 +47,9 @@ type Result struct {
 	// Validation is nil unless Options.Folds asked for it.
 	Validation *Validation
 	// Table is nil unless the model is of TableKind.
-	Table   *TableResult
+	Table *TableResult
+	// Forest is nil unless the model is of ForestKind.
+	Forest  *ForestResult
 	Figures []Figure
 	// Warnings hold those of the task, of the learner and of the scoring.
 	Warnings []Message

@@ -2,6 +2,7 @@ package educe
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"os"
 
@@ -26,6 +27,7 @@ type kind struct {
 // kinds lists the sorts of model. The first that takes a task or a file has it.
 func kinds() []kind {
 	return []kind{
+		forestKind(),
 		fillKind(),
 		tableKind(),
 		programKind(),
@@ -72,9 +74,18 @@ func (m *Model) Kind() string { return m.model.kind() }
 func (m *Model) String() string { return m.model.String() }
 
 // Save writes m to a file, whole or not at all. It refuses to replace a file that m was learned from.
-func (m *Model) Save(path string) error { return safefile.WriteString(path, m.inputs, m.String()) }
+func (m *Model) Save(path string) error {
+	if m.Kind() == FunctionKind {
+		return errors.New("a Go function cannot be saved")
+	}
+	return safefile.WriteString(path, m.inputs, m.String())
+}
 
 // Test scores m on the examples of t. Of the options it uses Threads and MaxSteps.
 func (m *Model) Test(ctx context.Context, t *Task, opts Options) (Score, error) {
+	m, err := m.boundTo(t)
+	if err != nil {
+		return Score{}, err
+	}
 	return m.model.test(ctx, t, opts.withDefaults())
 }

@@ -48,6 +48,8 @@ type Options struct {
 	Folds int
 	// Rules steer the learning of rules from a table.
 	Rules RuleOptions
+	// Forest steers the method "forest".
+	Forest ForestOptions
 
 	// Deadline, if set, replaces the fixed amount of work: Learn may go on until then.
 	Deadline time.Time

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/educe-ilp/educe/internal/decision"
@@ -16,7 +17,9 @@ type Prediction struct {
 	Class string `json:"prediction"`
 	// Rule is the number of the rule that fired, counted from 1, or "default".
 	// Both fields are empty if an edited model has no rule for the row.
-	Rule string `json:"rule"`
+	Rule string `json:"rule,omitempty"`
+	// Probabilities has one for each of the model's Classes, if it is a forest or a function. For a regression, Class is the number.
+	Probabilities []float64 `json:"probabilities,omitempty"`
 }
 
 // Predict returns a prediction for each row of a table, and warnings about values that m never saw.
@@ -32,27 +35,38 @@ func (m *Model) Predict(ctx context.Context, t *Task, opts Options) ([]Predictio
 // Apply writes the rows of a table as CSV, each with its Prediction, in constant
 // memory. Unless raw is set, a cell that a spreadsheet would run gets a leading apostrophe.
 func (m *Model) Apply(ctx context.Context, t *Task, opts Options, w io.Writer, raw bool) ([]Message, error) {
+	m, err := m.boundTo(t)
+	if err != nil {
+		return nil, err
+	}
 	out := table.NewWriter(w, raw)
+	added, appendCells := predictionColumns(m.model)
 	var row []string
 	var renamed []Message
 	warnings, err := m.predict(ctx, t, opts, func(sheet *table.Sheet, batch []Prediction) error {
 		if row == nil {
-			for _, name := range sheet.Header {
-				if name == "prediction" || name == "rule" {
-					renamed = append(renamed, Message{Text: fmt.Sprintf("the table's own column %q is written as %q", name, name+" (input)")})
-					name += " (input)"
-				}
-				row = append(row, name)
-			}
-			out.Write(append(row, "prediction", "rule"))
+			row, renamed = besideOwn(sheet.Header, added...)
+			out.Write(row)
 		}
 		for i, p := range batch {
-			row = append(sheet.Row(row[:0], i), p.Class, p.Rule)
+			row = appendCells(sheet.Row(row[:0], i), p)
 			out.Write(row)
 		}
 		return out.Flush()
 	})
 	return append(warnings, renamed...), err
+}
+
+// besideOwn returns a table's header with more names after it. A column that has one of those names is renamed.
+func besideOwn(header []string, added ...string) (names []string, renamed []Message) {
+	for _, name := range header {
+		if slices.Contains(added, name) {
+			renamed = append(renamed, Message{Text: fmt.Sprintf("the table's own column %q is written as %q", name, name+" (input)")})
+			name += " (input)"
+		}
+		names = append(names, name)
+	}
+	return append(names, added...), renamed
 }
 
 // rulesFor returns the rules in m, if they can run on t.
@@ -67,8 +81,14 @@ func (m *Model) rulesFor(t *Task) (tableRules, error) {
 }
 
 func (m *Model) predict(ctx context.Context, t *Task, opts Options, each func(*table.Sheet, []Prediction) error) ([]Message, error) {
+	m, err := m.boundTo(t)
+	if err != nil {
+		return nil, err
+	}
 	if f, ok := m.model.(filler); ok {
 		return f.predict(ctx, t, opts, each)
+	} else if s, ok := m.model.(scorer); ok {
+		return predictScores(ctx, s, t, opts.withDefaults(), each)
 	}
 	rules, err := m.rulesFor(t)
 	if err != nil {
@@ -92,7 +112,7 @@ func (m *Model) predict(ctx context.Context, t *Task, opts Options, each func(*t
 			if v.Rule == decision.NoRule {
 				batch, unanswered = append(batch, Prediction{}), unanswered+1
 			} else {
-				batch = append(batch, Prediction{v.Class, names[v.Rule]})
+				batch = append(batch, Prediction{Class: v.Class, Rule: names[v.Rule]})
 			}
 		}
 		return each(sheet, batch)

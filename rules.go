@@ -169,29 +169,38 @@ func (m tableRules) test(ctx context.Context, t *Task, opts Options) (Score, err
 	if err != nil {
 		return Score{}, err
 	}
-	s := m.scoreOf(tally, true)
+	return m.scoreOf(tally, true).ofRows(all, target.Name, warnings)
+}
+
+// ofRows gives the score of a table its warnings, and refuses it if none of all its rows had a value for the target.
+func (s Score) ofRows(all int, target string, warnings []Message) (Score, error) {
 	if s.Warnings = warnings; s.Examples == 0 {
-		return Score{}, fmt.Errorf("no row has a value for %q, so there is nothing to test on; educe apply predicts it", target.Name)
+		return Score{}, fmt.Errorf("no row has a value for %q, so there is nothing to test on; educe apply predicts it", target)
 	} else if s.Examples < all {
-		s.Warnings = append(s.Warnings, Message{Text: fmt.Sprintf("rows with no value for %q (%d) are left out", target.Name, all-s.Examples)})
+		s.Warnings = append(s.Warnings, Message{Text: fmt.Sprintf("rows with no value for %q (%d) are left out", target, all-s.Examples)})
 	}
 	return s, nil
 }
 
 // scoreOf puts a tally in its public form, with each rule's counts if the tally is of m's own rules.
 func (m tableRules) scoreOf(tally *decision.Tally, own bool) Score {
-	s := Score{Undecided: tally.Unanswered}
-	s.Right, s.Examples = tally.Totals()
-	if m.Positive != "" {
-		both, actual, predicted := tally.Of(m.Positive)
-		s.TP, s.FN, s.FP, s.TN = both, actual-both, predicted-both, s.Examples-s.Undecided-actual-predicted+both
-	}
-	guess, baseline := tally.Baseline()
-	s.Confusion = &Confusion{tally.Classes, tally.Counts, m.Positive, guess, baseline}
+	s := scoreOfTally(tally, m.Positive)
 	for i, text := range m.Sentences() {
 		if right, wrong := tally.OfRule(i); own {
 			s.Rules = append(s.Rules, RuleScore{Text: text, Right: right, Wrong: wrong})
 		}
 	}
+	return s
+}
+
+func scoreOfTally(tally *decision.Tally, positive string) Score {
+	s := Score{Undecided: tally.Unanswered}
+	s.Right, s.Examples = tally.Totals()
+	if positive != "" {
+		both, actual, predicted := tally.Of(positive)
+		s.TP, s.FN, s.FP, s.TN = both, actual-both, predicted-both, s.Examples-s.Undecided-actual-predicted+both
+	}
+	guess, baseline := tally.Baseline()
+	s.Confusion = &Confusion{tally.Classes, tally.Counts, positive, guess, baseline}
 	return s.rated()
 }

@@ -20,6 +20,8 @@ type Score struct {
 
 	// Confusion is nil unless the examples are the rows of a table.
 	Confusion *Confusion `json:"-"`
+	// Regression is nil unless the model predicts a number. Only Examples is then set beside it.
+	Regression *Regression `json:"regression,omitempty"`
 
 	Rules    []RuleScore `json:"-"`
 	Mistakes Mistakes    `json:"-"`

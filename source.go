@@ -37,6 +37,7 @@ type Task struct {
 	rows  *rows // nil unless the source is a table
 	// held, in a Casebook, is the batches that its model scans.
 	held []*table.Table
+	memo memo
 	// background is the file that holds a Popper task's.
 	background string
 	// stray says which example names no image. That stops a test, but not a query about other images.
@@ -60,6 +61,8 @@ type LoadOptions struct {
 	// Target names the column of a table to predict, and Table says how to read the others.
 	Target string
 	Table  TableOptions
+	// Ensemble says how a model of ForestKind reads the table.
+	Ensemble EnsembleOptions
 	// Threads defaults to one for each core.
 	Threads int
 	// Background, Examples and Bias name files to take in place of a Prolog task's own.

@@ -38,6 +38,9 @@ type rows struct {
 	open   func() (*table.Reader, error)
 	target string // if the user named it
 	styles table.Styles
+	// ignore and ensemble say which columns are an ensemble's features.
+	ignore   []string
+	ensemble EnsembleOptions
 }
 
 func tableSource() source {
@@ -67,7 +70,7 @@ func FromRows(ctx context.Context, header []string, cells [][]string, opts LoadO
 
 // loadTable reads the table for learning. For a model, it leaves the reading to that model, which streams.
 func loadTable(ctx context.Context, files []string, opts LoadOptions, open func() (*table.Reader, error)) (*Task, error) {
-	t := &Task{files: files, rows: &rows{open, opts.Target, opts.Table.styles()}}
+	t := &Task{files: files, rows: &rows{open: open, target: opts.Target, styles: opts.Table.styles(), ignore: opts.Table.Ignore, ensemble: opts.Ensemble}}
 	if opts.For != nil {
 		return t, nil
 	}

@@ -17,6 +17,8 @@ type Progress struct {
 	// Program is the best so far, a clause a line, or "" if there is none yet. Size counts its literals.
 	Program string
 	Size    int
+	// Text, if not empty, says where work that has no program stands.
+	Text string
 }
 
 var errMemory = errors.New("near the memory cap")

@@ -43,6 +43,7 @@ func explainCommand(a *app) *cobra.Command {
 	flags.StringVar(&q.As, "as", "", "the `FORM`: proof, contrast, rules, shap or lime")
 	flags.StringVar(&q.Class, "class", "", "the `CLASS` to explain; for a contrast, the answer wanted")
 	flags.StringArrayVar(&q.Fixed, "fixed", nil, "a contrast must leave this `COLUMN` alone (repeatable)")
+	reference := flags.String("reference", "", "a `TABLE` of usual rows: it makes SHAP interventional, and LIME and rules draw on it")
 	flags.StringVar(&r.html, "html", "", "also write the explanation as a page to `FILE`")
 	stepsFlag(cmd, a)
 	list := features()
@@ -59,13 +60,18 @@ func explainCommand(a *app) *cobra.Command {
 		if r.model, err = educe.Open(args[0]); err != nil {
 			return err
 		}
-		r.inputs = args[:1:1]
+		r.inputs, load.For, load.Seed = args[:1:1], r.model, a.options.Seed
 		if len(args) > 1 {
-			load.For, load.Seed = r.model, a.options.Seed
 			if r.task, err = educe.Load(cmd.Context(), args[1], *load); err != nil {
 				return err
 			}
 			r.inputs = append(r.inputs, r.task.Files()...)
+		}
+		if *reference != "" {
+			if q.Reference, err = educe.Load(cmd.Context(), *reference, *load); err != nil {
+				return err
+			}
+			r.inputs = append(r.inputs, q.Reference.Files()...)
 		}
 		return r.run(cmd.Context(), a, list)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -17,6 +18,8 @@ func features() featureList {
 		prologFeature().about("Prolog tasks"),
 		tables.about("tables"),
 		fillFeature(tables),
+		forestFeature(tables).about("forests and other tree ensembles"),
+		sharesFeature().about("SHAP, LIME and rules"),
 		libraryFeature().about("Prolog tasks"),
 		uncertainFeature().about("uncertain facts and images"),
 		metaruleFeature().about("metarules and curricula"),
@@ -30,8 +33,10 @@ type feature struct {
 	topic string // set by about
 	// sourceFlags are given to every command that reads a source.
 	sourceFlags func(*pflag.FlagSet, *educe.LoadOptions)
-	learnFlags  func(*pflag.FlagSet, *educe.Options)
-	applyFlags  func(*pflag.FlagSet)
+	// modelFlags are given to those of them that take a model.
+	modelFlags func(*pflag.FlagSet, *educe.LoadOptions)
+	learnFlags func(*pflag.FlagSet, *educe.Options)
+	applyFlags func(*pflag.FlagSet)
 	// explain may take over a request that one Explanation does not answer, and reports whether it did.
 	explainFlags func(*pflag.FlagSet, *educe.Question)
 	explain      func(ctx context.Context, a *app, r explanationRequest) (bool, error)
@@ -53,6 +58,9 @@ func (list featureList) sourceFlags(cmd *cobra.Command) *educe.LoadOptions {
 	list.declare(cmd, func(f feature) {
 		if f.sourceFlags != nil {
 			f.sourceFlags(cmd.Flags(), load)
+		}
+		if f.modelFlags != nil && strings.Contains(cmd.Use, "MODEL") {
+			f.modelFlags(cmd.Flags(), load)
 		}
 	})
 	return load

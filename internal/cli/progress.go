@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -46,7 +47,7 @@ func (p *progress) callback() func(educe.Progress) {
 
 func (p *progress) draw(now educe.Progress) {
 	filled := int(now.Done * barWidth)
-	best := "no program yet"
+	best := cmp.Or(now.Text, "no program yet")
 	if now.Program != "" {
 		best = fmt.Sprintf("best so far has %s", count(now.Size, "literal"))
 	}

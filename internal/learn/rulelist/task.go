@@ -111,26 +111,11 @@ func FromTask(t *task.Table, settings Settings, opts fit.Options) (*Outcome, err
 // findClasses settles the positive class and the costs.
 func (l *learner) findClasses() error {
 	target := l.Target
-	find := func(name string) (int, error) {
-		if i := slices.IndexFunc(target.Levels, func(level string) bool { return target.Key(level) == target.Key(name) }); i >= 0 {
-			return i, nil
-		}
-		return 0, fmt.Errorf("%q is no class of %q; the classes are %s", name, target.Name, table.Some(target.Levels, 20))
+	positive, err := l.PositiveClass(l.Positive)
+	if err != nil {
+		return err
 	}
-	positive := -1
-	if l.Positive != "" {
-		var err error
-		if positive, err = find(l.Positive); err != nil {
-			return err
-		}
-		l.insist = true
-	} else if len(l.sizes) == 2 {
-		rarer := slices.Index(l.sizes, slices.Min(l.sizes))
-		if positive = rarer; target.Kind == table.Boolean {
-			positive, _ = find("yes")
-		}
-		l.insist = float64(l.sizes[positive]) < rareShare*float64(target.Len())
-	}
+	l.insist = l.Positive != "" || positive >= 0 && float64(l.sizes[positive]) < rareShare*float64(target.Len())
 	if positive >= 0 {
 		l.Positive = target.Levels[positive]
 	}
@@ -138,7 +123,7 @@ func (l *learner) findClasses() error {
 		if name == "" && positive < 0 {
 			return fmt.Errorf("%q has %d classes; say whose cost it is with --positive CLASS or --cost CLASS=N", target.Name, len(l.sizes))
 		}
-		class, err := find(cmp.Or(name, l.Positive))
+		class, err := l.Class(cmp.Or(name, l.Positive))
 		if err != nil {
 			return err
 		}

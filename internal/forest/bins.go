@@ -1,0 +1,94 @@
+package forest
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/educe-ilp/educe/internal/table"
+)
+
+const (
+	// A feature's values fall in bins below missingBin.
+	missingBin = 255
+	// rareBin holds the levels that are too rare for a bin of their own.
+	rareBin = missingBin - 1
+	// binnedRows is how many rows are looked at to place the bins of a number.
+	binnedRows = 1 << 16
+)
+
+// binned is a feature with a byte for each row.
+type binned struct {
+	bins []uint8
+	// low and high are the least and greatest number in each bin.
+	low, high []float64
+	// levels are the codes of the bins, for a feature that is not ordered.
+	levels []int32
+	// used has a bit for each bin that holds any row.
+	used [4]uint64
+}
+
+func bin(c *table.Column) *binned {
+	f := &binned{bins: make([]uint8, c.Len())}
+	if c.Kind.Ordered() {
+		f.binNumbers(c.Numbers)
+	} else {
+		f.binLevels(c)
+	}
+	for _, b := range f.bins {
+		f.used[b>>6] |= 1 << (b & 63)
+	}
+	return f
+}
+
+func (f *binned) binNumbers(numbers []float64) {
+	tops := binTops(numbers)
+	f.low, f.high = slices.Repeat([]float64{math.Inf(1)}, len(tops)+1), slices.Repeat([]float64{math.Inf(-1)}, len(tops)+1)
+	for row, x := range numbers {
+		b := missingBin
+		if !math.IsNaN(x) {
+			b, _ = slices.BinarySearch(tops, x)
+			f.low[b], f.high[b] = min(f.low[b], x), max(f.high[b], x)
+		}
+		f.bins[row] = uint8(b)
+	}
+}
+
+// binTops returns the upper ends of all bins but the last. Each value has its own
+// while there are enough, and otherwise they hold about equal numbers of rows.
+func binTops(numbers []float64) []float64 {
+	var sorted []float64
+	for row, n := 0, min(len(numbers), binnedRows); row < n; row++ {
+		if x := numbers[row*len(numbers)/n]; !math.IsNaN(x) {
+			sorted = append(sorted, x)
+		}
+	}
+	slices.Sort(sorted)
+	distinct := len(slices.Compact(slices.Clone(sorted)))
+	var tops []float64
+	for i, start := 0, 0; i+1 < len(sorted); i++ {
+		if sorted[i] == sorted[i+1] {
+			continue
+		}
+		distinct--
+		if free := missingBin - len(tops); free > 1 && (distinct < free || (i+1-start)*free >= len(sorted)-start) {
+			tops, start = append(tops, sorted[i]), i+1
+		}
+	}
+	return tops
+}
+
+func (f *binned) binLevels(c *table.Column) {
+	counts := c.Counts()
+	f.levels = counting(make([]int32, min(len(counts), maxLevels)), 0)
+	slices.SortStableFunc(f.levels, func(a, b int32) int { return cmp.Compare(counts[b], counts[a]) })
+	f.levels = f.levels[:min(len(f.levels), rareBin)]
+	binOf := slices.Repeat([]uint8{rareBin}, 1+len(counts))
+	binOf[1+table.Missing] = missingBin
+	for b, code := range f.levels {
+		binOf[1+code] = uint8(b)
+	}
+	for row, code := range c.Codes {
+		f.bins[row] = binOf[1+code]
+	}
+}
