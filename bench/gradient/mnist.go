@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/chart"
@@ -100,8 +99,8 @@ func joint(c config) error {
 			}
 		}
 		sum += 1 - wrong[1]
-		fmt.Printf("seed %d: right on %.3f of seen pairs and %.3f of unseen, CPU %.1f s; no example orders %d neighbouring digits\n",
-			seed, 1-wrong[0], 1-wrong[1], took.Seconds(), unordered(pairs[:50]))
+		fmt.Printf("seed %d: right on %.3f of seen pairs and %.3f of unseen, CPU %.1f s; a perfect reader could expect %.3f\n",
+			seed, 1-wrong[0], 1-wrong[1], took.Seconds(), attainable(pairs[:50], pairs[50:]))
 		if c.verbose {
 			fmt.Println(found.Program.Clauses)
 		}
@@ -110,14 +109,38 @@ func joint(c config) error {
 	return nil
 }
 
-// unordered counts the digits d for which neither (d,d+1) nor (d+1,d) is among pairs.
-func unordered(pairs []int) (n int) {
-	for d := range 9 {
-		if !slices.Contains(pairs, 11*d+1) && !slices.Contains(pairs, 11*d+10) {
-			n++
+// attainable returns how many of the unseen pairs a perfect reader of digits gets right,
+// if it answers as most of the orders do that agree with the seen pairs.
+func attainable(seen, unseen []int) float64 {
+	var earlier [10]int // for each digit, a set of digits
+	for _, pair := range seen {
+		if x, y := pair/10, pair%10; x != y {
+			earlier[max(x, y)] |= 1 << min(x, y)
 		}
 	}
-	return n
+	// orders counts those in which x comes before y.
+	orders := func(x, y int) float64 {
+		earlier, ways := earlier, [1 << 10]float64{1}
+		earlier[y] |= 1 << x
+		for placed := range ways {
+			for d := range 10 {
+				if placed>>d&1 == 0 && earlier[d]&^placed == 0 {
+					ways[placed|1<<d] += ways[placed]
+				}
+			}
+		}
+		return ways[len(ways)-1]
+	}
+	right := 0.0
+	for _, pair := range unseen {
+		low, high := min(pair/10, pair%10), max(pair/10, pair%10)
+		if agree, differ := orders(low, high), orders(high, low); low == high || agree > differ {
+			right++
+		} else if agree == differ {
+			right += 0.5
+		}
+	}
+	return right / float64(len(unseen))
 }
 
 // ruleless trains a network to tell less-than from what reader makes of two images, and returns its error on some examples.

@@ -17,6 +17,9 @@ const rounding = 0.02
 
 // Reader collects uncertain facts for a database.
 type Reader struct {
+	// Examples names the file in which pos/1 and neg/1 are examples.
+	Examples string
+
 	db      *prove.DB
 	facts   []Fact
 	choices int
@@ -59,6 +62,8 @@ func (r *Reader) clause(c logic.Clause) (taken bool, err error) {
 		switch {
 		case !(p >= 0 && p <= 1):
 			return true, diag.At(c.Place, "the probability of %.40s is %.20s; it must be a number from 0 to 1", logic.Format(sides[1]), logic.Format(sides[0]))
+		case c.Place.File == r.Examples && isExample(sides[1]):
+			return true, diag.At(c.Place, "an example cannot have a probability; write it as pos(Atom) or neg(Atom), since wrong labels are allowed for")
 		case len(c.Body) > 0 || !callable || !r.db.Ground(atom):
 			return true, diag.At(c.Place, "only a fact with no variables can have a probability, as in 0.9::link(a, b)")
 		}
@@ -69,6 +74,11 @@ func (r *Reader) clause(c logic.Clause) (taken bool, err error) {
 	}
 	r.add(choice, c.Place)
 	return true, nil
+}
+
+func isExample(t logic.Term) bool {
+	pred, _ := logic.PredOf(t)
+	return pred.Arity == 1 && (pred.Name == "pos" || pred.Name == "neg")
 }
 
 // number returns the value of a number or a fraction, and NaN for any other term.

@@ -55,6 +55,7 @@ func Read(ctx context.Context, files Files) (*task.Task, error) {
 	}()
 	loader := prove.NewLoader(t.Background)
 	uncertain := chance.NewReader(loader)
+	uncertain.Examples = files.Examples
 	if files.Background != "" {
 		if err := loader.Consult(ctx, files.Background); err != nil {
 			return nil, err
