@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/derive"
+	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 )
 
@@ -22,6 +23,8 @@ type miss struct {
 	derive.Miss
 	// met and unmet count the conditions before the one that failed, and from it on.
 	met, unmet int
+	// depth counts the goals between the rule and that condition.
+	depth int
 	// below is the nearest miss of the goal that failed, if that was opened, and others those of the other rules for this one.
 	below  *miss
 	others []*miss
@@ -30,7 +33,7 @@ type miss struct {
 	node     *Node
 }
 
-// nearerMiss puts first a rule that shut out the later ones, then that with the fewest conditions to go, then the most met.
+// nearerMiss puts first a rule that shut out the later ones, then that with the greatest share of its conditions met.
 func nearerMiss(a, b *miss) int {
 	if a.Committed != b.Committed {
 		if a.Committed {
@@ -38,7 +41,7 @@ func nearerMiss(a, b *miss) int {
 		}
 		return 1
 	}
-	return cmp.Or(a.unmet-b.unmet, b.met-a.met)
+	return cmp.Or(b.met*a.unmet-a.met*b.unmet, a.unmet-b.unmet, a.depth-b.depth)
 }
 
 // missesOf returns the nearest miss of each rule for a goal that skips does not pass over, in the rules' order.
@@ -60,13 +63,15 @@ func (t *Tracer) missesOf(goal prove.Value, skips func(*derive.Rule) bool) (near
 		},
 	})
 	for _, m := range all {
-		m.met, m.unmet = len(t.Steps(m.Attempt)), 1+t.weight(m.Left...)
+		// A recursive call that was not reached is the rest of the problem, and no condition of this step.
+		left := slices.DeleteFunc(slices.Clone(m.Left), func(goal logic.Term) bool { p, _ := logic.PredOf(goal); return p == m.Rule.Pred() })
+		m.met, m.unmet = len(t.Steps(m.Attempt)), 1+t.weight(left...)
 		// Where a recursion can go several ways, to follow one of them would be arbitrary.
 		if t.Own(m.Goal) && (recursions < 2 || !recursive(m.Miss)) {
 			m.below = t.nearest(m.Goal)
 		}
 		if m.below != nil && m.below.Rule != nil {
-			m.met, m.unmet = m.met+m.below.met, m.unmet-1+m.below.unmet
+			m.met, m.unmet, m.depth = m.met+m.below.met, m.unmet-1+m.below.unmet, m.below.depth+1
 		} else if t.Own(m.Goal) {
 			m.unmet++
 		}

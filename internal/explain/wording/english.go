@@ -39,12 +39,16 @@ const (
 	// actions are verbs as they stand in a command.
 	actions vocabulary = " move go turn take put drop add remove insert delete swap copy skip parse compare merge sort split join rotate shift pick grab" +
 		" push pop make set write read flip trim recycle increment decrement double fill pour "
+	// possessions are what a thing has, and is not.
+	possessions vocabulary = " pain fever cough rash nausea headache traffic milk hair fur scales feathers wings legs wheels eggs debt insurance children "
 	// notVerbs end in s without being a verb, and notNouns in -er or -or without being a noun.
-	notVerbs vocabulary = " always backwards forwards upwards downwards sideways lhs rhs pos abs cons bias gas canvas series species alias scales feathers wings legs wheels eggs "
+	notVerbs vocabulary = " always backwards forwards upwards downwards sideways lhs rhs pos abs cons bias gas canvas series species alias "
 	notNouns vocabulary = " over under other lower upper inner outer proper clever bitter tender poor major junior senior indoor outdoor silver copper paper water timber" +
 		" rubber leather greater smaller larger bigger longer shorter higher older younger taller "
 	// opaque words make a name a label, which no sentence can be built around.
-	opaque vocabulary = " true input does next legal init goal out "
+	opaque vocabulary = " input does next legal init goal out "
+	// cases are things that are often known by a number.
+	cases vocabulary = " example state game case id customer order account train molecule "
 	// numeric types say no more of a value than that it is a number.
 	numeric vocabulary = " int integer real float num number nat "
 )
@@ -65,6 +69,8 @@ func words(name string) []string {
 	split := strings.Fields(spaced.String())
 	if len(split) > 1 && split[0] == "my" {
 		return split[1:]
+	} else if len(split) == 1 && strings.HasPrefix(split[0], "has") && len(split[0]) > len("haste") && !strings.HasPrefix(split[0], "hash") {
+		return []string{"has", split[0][len("has"):]}
 	}
 	return split
 }
@@ -74,6 +80,8 @@ func nounOf(name string) string {
 	noun := strings.Join(words(strings.TrimRight(name, "0123456789_")), " ")
 	if numeric.has(noun) {
 		return "number"
+	} else if noun == "ex" {
+		return "example"
 	} else if len(noun) < 3 {
 		return ""
 	}
@@ -93,7 +101,7 @@ func article(noun string) string {
 }
 
 func isKind(word string) bool {
-	return kinds.has(word) || roles.has(word) || functions.has(word) || endsIn(word, "er", "or", "ist", "tion", "ment") && !notNouns.has(word)
+	return kinds.has(word) || roles.has(word) || functions.has(word) || endsIn(word, "er", "or", "ist") && !notNouns.has(word)
 }
 
 // plainVerb returns the form of a verb that follows "does not", if the word is a verb such as "carries".
@@ -101,7 +109,7 @@ func plainVerb(word string) (string, bool) {
 	switch {
 	case word == "has":
 		return "have", true
-	case !endsIn(word, "s") || endsIn(word, "ss", "us", "is", "tions", "ments", "ers") || notVerbs.has(word):
+	case !endsIn(word, "s") || endsIn(word, "ss", "us", "is", "tions", "ments", "ers") || notVerbs.has(word) || possessions.has(word):
 		return "", false
 	case endsIn(word, "ies"):
 		return strings.TrimSuffix(word, "ies") + "y", true

@@ -17,8 +17,10 @@ type phrase struct {
 	none string
 	// nouns say what each argument is, as far as the name tells.
 	nouns []string
-	// role is what the second argument is to the first, in a phrase such as "{0} has size {1}".
+	// role is what the last argument is to the first, in a phrase such as "{0} has piece {1}" or "the size of {0} is {1}".
 	role string
+	// trivial means that a goal which holds says only that a constant is itself.
+	trivial bool
 	// valued means that the sentence ends by giving the last argument as a value.
 	valued bool
 	// changes means that the second argument is made from the first.
@@ -110,6 +112,10 @@ func known(name string, arity int) (phrase, bool) {
 		return phrase{yes: "{0} leads from each item of {1} to that of {2}", no: "{0} does not lead from each item of {1} to that of {2}", nouns: []string{"", "list", "list"}}, true
 	case "map/3":
 		return phrase{yes: "{2} leads from each item of {0} to that of {1}", no: "{2} does not lead from each item of {0} to that of {1}", nouns: []string{"list", "list"}}, true
+	case "true/2":
+		return phrase{yes: "{1} is true in {0}", no: "{1} is not true in {0}", none: "nothing is true in {0}"}, true
+	case "does/3":
+		return phrase{yes: "in {0}, {1} does {2}", no: "in {0}, it is not so that {1} does {2}"}, true
 	case "fail/0", "false/0":
 		return phrase{yes: "the rule does not forbid it", no: "the rule then forbids it"}, true
 	}
@@ -131,8 +137,8 @@ func guess(name string, arity int, stepping bool) phrase {
 	case first == "not" && len(w) > 1:
 		p := guess(strings.Join(w[1:], "_"), arity, stepping)
 		return phrase{yes: p.no, no: p.yes, nouns: p.nouns}
-	case first == "next" && last != "to" && len(w) > 1 && arity > 1:
-		return valueOf("the "+text+" of "+slots(arity-1), arity)
+	case (first == "next" || first == "true") && last != "to" && len(w) > 1 && arity > 1:
+		return valueOf("the "+text+" for "+slots(arity-1), arity)
 	case arity == 0 || opaque.has(first) && last != "to":
 		return neutral(text, arity)
 	case arity == 1:
@@ -168,9 +174,9 @@ func property(w []string) phrase {
 		return p
 	}
 	switch {
-	case len(strings.TrimRight(text, "0123456789 ")) < 2:
+	case len(strings.TrimRight(first, "0123456789")) < 2:
 		return neutral(text, 1)
-	case numerals.has(first) && len(w) > 1, notVerbs.has(text) && len(text) > 3 && !endsIn(text, "wards"):
+	case numerals.has(first) && len(w) > 1, possessions.has(last), endsIn(last, "tion", "ness", "itis"):
 		return has(text)
 	case len(w) == 2 && !prepositions.has(first) && !endsIn(first, "ly", "ed") && (endsIn(last, "ed") || last == "open" || last == "flat"):
 		return has("its " + text)
@@ -182,18 +188,21 @@ func property(w []string) phrase {
 	return is(text)
 }
 
+func holder(role string) phrase {
+	return phrase{yes: "{0} has " + role + " {1}", no: "{0} does not have " + role + " {1}", none: "{0} has no " + role, role: role, nouns: []string{"", role}}
+}
+
 // relation makes the phrase for a predicate of two arguments.
 func relation(w []string, stepping bool) phrase {
 	text, first, last := strings.Join(w, " "), w[0], w[len(w)-1]
-	holder := func(role string) phrase {
-		return phrase{yes: "{0} has " + role + " {1}", no: "{0} does not have " + role + " {1}", none: "{0} has no " + role, role: role, nouns: []string{"", role}}
-	}
 	if first == "has" && len(w) > 1 {
 		return holder(strings.Join(w[1:], " "))
 	} else if p, ok := verbal(w, " {1}"); ok && !actions.has(first) {
 		return p
 	}
 	switch {
+	case text == "mother" || text == "father":
+		return is("the "+text+" of {1}", "person", "person")
 	case roles.has(last) || last == "of" && len(w) > 1 && roles.has(w[len(w)-2]):
 		return is(article(strings.TrimSuffix(text, " of"))+" of {1}", "person", "person")
 	case links.has(last) || moves.has(last):
@@ -204,12 +213,14 @@ func relation(w []string, stepping bool) phrase {
 		result := map[string]string{"length": "number", "tail": "list", "rest": "list", "reverse": "list"}[text]
 		return valueOf("the "+text+" of {0}", 2, "list", cmp.Or(result, "item"))
 	case functions.has(last) && !actions.has(first) && first != "same" && !strings.HasPrefix(first, "great"):
-		return valueOf("the "+text+" of {0}", 2, "", text)
+		p := valueOf("the "+text+" of {0}", 2, "", text)
+		p.role = text
+		return p
 	case actions.has(first):
 		return leads(text)
 	case prepositions.has(last) && len(w) > 1 && isKind(w[len(w)-2]):
 		return is(article(text) + " {1}")
-	case prepositions.has(last):
+	case prepositions.has(last) || prepositions.has(first):
 		return is(text + " {1}")
 	case first == "less" || first == "more" || notNouns.has(text) && endsIn(text, "ter", "ler", "ger", "her", "der"):
 		return is(text + " than {1}")

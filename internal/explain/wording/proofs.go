@@ -33,6 +33,8 @@ type telling struct {
 	e      *explain.Explanation
 	lines  int
 	opened map[logic.Pred]bool
+	// told holds the primitives that this side has already said to hold.
+	told map[prove.Value]bool
 	// failed is the innermost condition that the latest nearest miss failed on.
 	failed string
 }
@@ -120,7 +122,7 @@ func (t *telling) claim(n *proof.Node) string {
 
 // side is one half of a contrast: a heading, and the steps that bear it out.
 func (t *telling) side(n *proof.Node, claim string) []explain.Step {
-	t.lines, t.opened = 0, map[logic.Pred]bool{}
+	t.lines, t.opened, t.told = 0, map[logic.Pred]bool{}, map[prove.Value]bool{}
 	if n.Outcome == prove.Undecided {
 		return []explain.Step{t.step(n, "it is undecided whether "+claim)}
 	}
@@ -236,6 +238,10 @@ func (t *telling) under(n *proof.Node, depth int) (steps []explain.Step) {
 			steps = append(steps, t.passedOver(s))
 			continue
 		}
+		if s.Outcome == prove.True && depth == 0 && t.told[s.Goal] || len(flat) > 1 && s.Outcome == prove.True && t.phraseOf(t.tracer.Term(s.Goal)).trivial {
+			continue
+		}
+		t.told[s.Goal] = true
 		step := t.leaf(s)
 		if i == turn {
 			step.Text += remark
@@ -368,6 +374,9 @@ func (t *telling) summary(skipped []*proof.Node) explain.Step {
 		if counts[label]++; counts[label] == 1 {
 			order = append(order, label)
 		}
+	}
+	if len(order) == 1 {
+		return explain.Step{Text: fmt.Sprintf("… %s of %s", explain.Count(len(skipped), "more step"), quoted(order[0]))}
 	}
 	for _, label := range order[:min(len(order), fewChanges)] {
 		parts = append(parts, fmt.Sprintf("%d of %s", counts[label], quoted(label)))

@@ -72,7 +72,7 @@ func (th *things) name(t logic.Term, at place) string {
 		return map[bool]string{true: "anything", false: "something"}[at.denied]
 	}
 	text := constant(t)
-	if _, isInt := t.(logic.Int); isInt && at.subject && at.declared && at.noun != "number" && !vocabulary(" element value item ").has(at.noun) {
+	if _, isInt := t.(logic.Int); isInt && at.subject && (cases.has(at.noun) || kinds.has(at.noun)) && at.declared && at.noun != "number" {
 		return at.noun + " " + text
 	} else if th.nounOf(t) == "" {
 		return text
@@ -129,7 +129,7 @@ func changes(from, to logic.Term) (list []string) {
 	case isVar(from) || isVar(to) || spell(from) == spell(to):
 		return nil
 	case !same || shape.Arity == 0 || shape.Name == logic.Cons:
-		return []string{shortened(constant(from), longTerm) + " → " + shortened(constant(to), longTerm)}
+		return []string{shortened(constant(from), 2*longTerm) + " → " + shortened(constant(to), 2*longTerm)}
 	}
 	n := side(from)
 	for i, part := range logic.Args(from) {

@@ -14,6 +14,7 @@ import (
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -27,6 +28,13 @@ type Writer struct {
 	labels map[logic.Atom]string
 	// stepping holds the predicates that some clause strings together from its first argument to its second.
 	stepping map[logic.Pred]bool
+	// nouns are those of the variables that the program has at each argument.
+	nouns map[argument]string
+}
+
+type argument struct {
+	logic.Pred
+	index int
 }
 
 // template is a user's sentence for the goals that match a pattern.
@@ -38,7 +46,7 @@ type template struct {
 
 // New returns a writer for p. The task, which may be nil, gives types, templates and the background for proofs.
 func New(p logic.Program, t *task.Task) (*Writer, error) {
-	w := &Writer{program: p, task: t, outline: derive.NewOutline(p), labels: map[logic.Atom]string{}, stepping: map[logic.Pred]bool{}}
+	w := &Writer{program: p, task: t, outline: derive.NewOutline(p), labels: map[logic.Atom]string{}, stepping: map[logic.Pred]bool{}, nouns: map[argument]string{}}
 	notes, err := Notes(p, t)
 	if err != nil {
 		return nil, err
@@ -53,6 +61,14 @@ func New(p logic.Program, t *task.Task) (*Writer, error) {
 	w.label()
 	for _, c := range p.Clauses {
 		w.findSteps(c)
+		for _, goal := range append(derive.Literals(c.Body...), c.Head) {
+			pred, _ := logic.PredOf(goal)
+			for i, arg := range logic.Args(goal) {
+				if v, ok := arg.(logic.Var); ok && !prove.Protected(pred) {
+					w.nouns[argument{pred, i}] = cmp.Or(w.nouns[argument{pred, i}], nounOf(string(v)))
+				}
+			}
+		}
 	}
 	return w, nil
 }
@@ -161,7 +177,8 @@ func isVar(t logic.Term) bool { _, ok := t.(logic.Var); return ok }
 // phraseOf returns the phrase for a goal that has no template.
 func (w *Writer) phraseOf(goal logic.Term) phrase {
 	pred, _ := logic.PredOf(goal)
-	stepping := w.stepping[pred]
+	first, second := w.nouns[argument{pred, 0}], w.nouns[argument{pred, 1}]
+	stepping := w.stepping[pred] && (first == "" || second == "" || first == second)
 	if args := logic.Args(goal); len(args) == 2 && logic.Args(args[0]) != nil {
 		from, _ := logic.PredOf(args[0])
 		to, _ := logic.PredOf(args[1])
@@ -172,7 +189,31 @@ func (w *Writer) phraseOf(goal logic.Term) phrase {
 	} else if label != "" {
 		return neutral(label, pred.Arity)
 	}
-	return guess(string(pred.Name), pred.Arity, stepping)
+	if only, ok := w.onlyValue(pred); ok {
+		p := is(only)
+		p.trivial = true
+		return p
+	}
+	p := guess(string(pred.Name), pred.Arity, stepping)
+	if p.role != "" && p.role == first && p.role != second {
+		// As in movie(Movie, Person), it is the first argument that the name describes.
+		return phrase{yes: "{1} is linked to {0}", no: "{1} is not linked to {0}"}
+	}
+	return p
+}
+
+// onlyValue returns the constant of a predicate that is named after the one value of which it holds, such as timber(timber) or c5(5).
+func (w *Writer) onlyValue(pred logic.Pred) (string, bool) {
+	if w.task == nil || w.task.Background == nil || pred.Arity != 1 || w.outline.Clauses[pred] != nil {
+		return "", false
+	}
+	def := w.task.Background.Predicate(pred)
+	if def == nil || def.Facts == nil || def.Facts.Len() != 1 {
+		return "", false
+	}
+	value := constant(w.task.Background.Term(def.Facts.Row(0)[0]))
+	prefix, named := strings.CutSuffix(string(pred.Name), value)
+	return value, named && len(strings.TrimSuffix(prefix, "_")) < 2
 }
 
 // typeOf returns the noun for the type that the bias declares for an argument, or "".
@@ -253,7 +294,7 @@ func (w *Writer) say(goal logic.Term, denied bool, n namer) string {
 	case denied && p.none != "" && n.open(args[len(args)-1]):
 		text = p.none
 	case p.role != "" && n.nounOf(args[1]) == p.role:
-		text = strings.Replace(text, " "+p.role+" {1}", " {1}", 1)
+		text = map[bool]string{false: "{0} has {1}", true: "{0} does not have {1}"}[denied]
 	case p.role != "" && n.nounOf(args[1]) != "":
 		text = strings.Replace(text, " "+p.role+" {1}", " {1} as its "+p.role, 1)
 	}
@@ -271,7 +312,7 @@ func (w *Writer) say(goal logic.Term, denied bool, n namer) string {
 }
 
 func (w *Writer) placeOf(pred logic.Pred, p phrase, arg int) place {
-	at := place{noun: w.typeOf(pred, arg), subject: arg == 0}
+	at := place{noun: cmp.Or(w.typeOf(pred, arg), w.nouns[argument{pred, arg}]), subject: arg == 0 && !p.trivial}
 	if at.declared = at.noun != ""; arg < len(p.nouns) {
 		at.noun = cmp.Or(at.noun, p.nouns[arg])
 	}
