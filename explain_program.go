@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/explain/wording"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -64,8 +65,8 @@ func (p program) goalOf(t *task.Task, flag, text string) (logic.Term, error) {
 	pred, ok := logic.PredOf(goal)
 	if !ok {
 		return nil, fmt.Errorf("%s is no goal", text)
-	} else if len(logic.Conjuncts(goal)) > 1 {
-		return nil, fmt.Errorf("ask about one goal at a time, such as %.80s", logic.Format(logic.Conjuncts(goal)[0]))
+	} else if first := derive.Literals(goal)[0]; first != goal {
+		return nil, fmt.Errorf("ask about one plain goal at a time, such as %.80s", logic.Format(first))
 	} else if db := t.Background.With(p.Program); !db.Defines(pred) {
 		return nil, undefined(db, pred)
 	}

@@ -13,10 +13,8 @@ import (
 // is bound when a literal is called, so the program keeps its answers.
 func Arrange(t *task.Task, p logic.Program, cost func(logic.Program) float64) logic.Program {
 	outline, least := derive.NewOutline(p), cost(p)
-	for _, c := range p.Clauses {
-		if slices.Contains(derive.Literals(c.Body...), logic.Term(logic.Atom("!"))) {
-			return p
-		}
+	if slices.ContainsFunc(p.Clauses, derive.Cuts) {
+		return p
 	}
 	for improved := true; improved; {
 		improved = false

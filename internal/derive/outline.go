@@ -94,6 +94,15 @@ func Negated(t logic.Term) (logic.Term, bool) {
 	return nil, false
 }
 
+// Cuts reports whether the body of c holds a cut.
+func Cuts(c logic.Clause) bool { return slices.Contains(Literals(c.Body...), logic.Term(logic.Atom("!"))) }
+
+// Forbids reports whether c ends in a cut and fail, and so says when its head does not hold.
+func Forbids(c logic.Clause) bool {
+	n := len(c.Body)
+	return n >= 2 && c.Body[n-2] == logic.Atom("!") && (c.Body[n-1] == logic.Atom("fail") || c.Body[n-1] == logic.Atom("false"))
+}
+
 // Literals lists the simple goals within some goals, looking inside negation and the control constructs.
 func Literals(goals ...logic.Term) (literals []logic.Term) {
 	for _, goal := range goals {

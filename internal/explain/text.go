@@ -28,7 +28,7 @@ func (e *Explanation) String() string {
 	p.gap()
 	for i, r := range e.Rules {
 		number := ""
-		if len(e.Rules) > 1 && (len(r.Conditions) > 0 || r.Fact) {
+		if len(e.Rules) > 1 && (len(r.Conditions) > 0 || r.Fact || i < len(e.Rules)-1) {
 			number = strconv.Itoa(i+1) + ". "
 		}
 		p.rule(number, r)

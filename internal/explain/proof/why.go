@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/derive"
-	"github.com/educe-ilp/educe/internal/logic"
+
 	"github.com/educe-ilp/educe/internal/prove"
 )
 
@@ -206,7 +206,7 @@ func (t *Tracer) tree(n *goalNode) *Node {
 				later = append(later, func() { node.Steps[i] = t.why(s) })
 			}
 		}
-		if slices.ContainsFunc(t.Outline.Clauses[w.rule.Pred()][:w.rule.Number-1], hasCut) {
+		if slices.ContainsFunc(t.Outline.Clauses[w.rule.Pred()][:w.rule.Number-1], derive.Cuts) {
 			later = append(later, func() { node.Others = t.passedOver(n.Call, w.rule) })
 		}
 		return node
@@ -218,6 +218,3 @@ func (t *Tracer) tree(n *goalNode) *Node {
 	return root
 }
 
-func hasCut(c logic.Clause) bool {
-	return slices.Contains(derive.Literals(c.Body...), logic.Term(logic.Atom("!")))
-}

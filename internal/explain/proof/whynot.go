@@ -93,6 +93,10 @@ func (t *Tracer) nearest(goal prove.Value) *miss {
 	misses, complete := t.missesOf(goal, nil)
 	best := &miss{unopened: !complete}
 	if len(misses) > 0 {
+		// A rule that ends in fail could never prove the goal, so it is no loss that it did not apply.
+		if hopeful := slices.DeleteFunc(slices.Clone(misses), func(m *miss) bool { return !m.Committed && derive.Forbids(m.Rule.Clause) }); len(hopeful) > 0 {
+			misses = hopeful
+		}
 		best = slices.MinFunc(misses, nearerMiss)
 		best.others = slices.DeleteFunc(misses, func(m *miss) bool { return m == best })
 	}

@@ -35,12 +35,18 @@ const (
 	// kinds are nouns for what a thing is, beyond those that an ending gives away.
 	kinds vocabulary = " animal bird mammal fish reptile insect dog cat penguin ostrich person man woman boy girl adult student king queen rook bishop knight pawn" +
 		" triangle rectangle circle square hexagon ellipse diamond role number list cell row column tile node city country car vehicle machine atom ring" +
-		" bachelor patient client resident employee citizen minor "
+		" bachelor patient client resident employee citizen minor applicant candidate pet "
 	// actions are verbs as they stand in a command.
 	actions vocabulary = " move go turn take put drop add remove insert delete swap copy skip parse compare merge sort split join rotate shift pick grab" +
 		" push pop make set write read flip trim recycle increment decrement double fill pour "
 	// possessions are what a thing has, and is not.
 	possessions vocabulary = " pain fever cough rash nausea headache traffic milk hair fur scales feathers wings legs wheels eggs debt insurance children "
+	// parts are what a thing has one of.
+	parts vocabulary = " wing leg arm roof tail wheel record loan account licence license "
+	// decisions are verbs for what is done with a case.
+	decisions vocabulary = " approve accept reject grant refuse decline allow block hire recommend "
+	// likenesses are adjectives that "to" follows.
+	likenesses vocabulary = " connected linked related married attached assigned adjacent similar equal close "
 	// notVerbs end in s without being a verb, and notNouns in -er or -or without being a noun.
 	notVerbs vocabulary = " always backwards forwards upwards downwards sideways lhs rhs pos abs cons bias gas canvas series species alias "
 	notNouns vocabulary = " over under other lower upper inner outer proper clever bitter tender poor major junior senior indoor outdoor silver copper paper water timber" +

@@ -73,9 +73,9 @@ func known(name string, arity int) (phrase, bool) {
 	case ">/2", "#>/2", "gt/2", "greaterthan/2":
 		return compare("greater than", "not greater than"), true
 	case ">=/2", "#>=/2", "geq/2", "gteq/2":
-		return compare("at least", "less than"), true
+		return compare("at least", "not at least"), true
 	case "=</2", "#=</2", "leq/2", "lteq/2":
-		return compare("at most", "more than"), true
+		return compare("at most", "not at most"), true
 	case "=:=/2", "#=/2":
 		return compare("equal to", "not equal to"), true
 	case `=\=/2`, `#\=/2`:
@@ -100,7 +100,9 @@ func known(name string, arity int) (phrase, bool) {
 		return valueOf("{0} times {1}", 3, numbers...), true
 	case "between/3":
 		return phrase{yes: "{2} is from {0} to {1}", no: "{2} is not from {0} to {1}", nouns: numbers}, true
-	case "member/2", "memberchk/2":
+	case "len/2":
+		return relation([]string{"length"}, false), true
+	case "member/2", "memberchk/2", "mem/2":
 		return is("in {1}", "item", "list"), true
 	case "append/3":
 		return valueOf("{0} followed by {1}", 3, "list", "list", "list"), true
@@ -115,7 +117,7 @@ func known(name string, arity int) (phrase, bool) {
 	case "true/2":
 		return phrase{yes: "{1} is true in {0}", no: "{1} is not true in {0}", none: "nothing is true in {0}"}, true
 	case "does/3":
-		return phrase{yes: "in {0}, {1} does {2}", no: "in {0}, it is not so that {1} does {2}"}, true
+		return phrase{yes: "{1} does {2} in {0}", no: "{1} does not do {2} in {0}"}, true
 	case "fail/0", "false/0":
 		return phrase{yes: "the rule does not forbid it", no: "the rule then forbids it"}, true
 	}
@@ -178,7 +180,11 @@ func property(w []string) phrase {
 		return neutral(text, 1)
 	case numerals.has(first) && len(w) > 1, possessions.has(last), endsIn(last, "tion", "ness", "itis"):
 		return has(text)
-	case len(w) == 2 && !prepositions.has(first) && !endsIn(first, "ly", "ed") && (endsIn(last, "ed") || last == "open" || last == "flat"):
+	case decisions.has(text):
+		return is(strings.TrimSuffix(text, "e") + "ed")
+	case len(w) == 2 && parts.has(last):
+		return has(article(text))
+	case len(w) == 2 && !prepositions.has(first) && first != "all" && !endsIn(first, "ly", "ed") && (endsIn(last, "ed") || last == "open" || last == "flat"):
 		return has("its " + text)
 	case prepositions.has(first) && len(w) == 2:
 		return is(first + " the " + last)
@@ -226,8 +232,12 @@ func relation(w []string, stepping bool) phrase {
 		return is(text + " than {1}")
 	case first == "same" && len(w) > 1:
 		return phrase{yes: "{0} and {1} have the " + text, no: "{0} and {1} do not have the " + text}
-	case len(w) == 1 && (endsIn(text, "ed", "able") || text == "adjacent" || text == "similar" || text == "equal"):
-		return is(map[bool]string{true: "able to reach", false: text + " to"}[text == "reachable"] + " {1}")
+	case text == "reachable":
+		return phrase{yes: "{0} can reach {1}", no: "{0} cannot reach {1}", nouns: []string{"place", "place"}}
+	case likenesses.has(text):
+		return is(text + " to {1}")
+	case len(w) == 1 && endsIn(text, "ed") && !endsIn(text, "eed"):
+		return phrase{yes: "{0} " + text + " {1}", no: "{0} has not " + text + " {1}"}
 	case stepping:
 		return leads(text)
 	case len(text) < 3 || strings.HasPrefix(first, "great") || strings.HasPrefix(first, "same") || endsIn(text, "to", "of"):

@@ -40,7 +40,7 @@ func (w *Writer) Program() *explain.Explanation {
 					}
 				}
 			}
-			afterCut = afterCut || slices.ContainsFunc(derive.Literals(written.Body...), isCut)
+			afterCut = afterCut || derive.Cuts(written)
 		}
 		todo = append(parts, todo[1:]...)
 	}
@@ -76,7 +76,7 @@ func (w *Writer) Unfold(c logic.Clause) []logic.Clause {
 			v := variants[i]
 			bodies := w.bodiesOf(v.Body[at], &fresh)
 			// A cut would be repeated in each variant, and shut out the later ones.
-			if bodies == nil || len(variants)+len(bodies)-1 > maxVariants || len(v.Body) > maxConditions || len(bodies) > 1 && slices.ContainsFunc(derive.Literals(v.Body...), isCut) {
+			if bodies == nil || len(variants)+len(bodies)-1 > maxVariants || len(v.Body) > maxConditions || len(bodies) > 1 && derive.Cuts(v) {
 				continue
 			}
 			var made []logic.Clause
@@ -102,7 +102,7 @@ func (w *Writer) bodiesOf(goal logic.Term, fresh *int) (bodies [][]logic.Term) {
 		values := map[logic.Var]logic.Term{}
 		for i, arg := range logic.Args(c.Head) {
 			v, ok := arg.(logic.Var)
-			if _, repeated := values[v]; !ok || repeated || slices.ContainsFunc(derive.Literals(c.Body...), isCut) {
+			if _, repeated := values[v]; !ok || repeated || derive.Cuts(c) {
 				return nil
 			}
 			values[v] = logic.Args(goal)[i]
@@ -139,7 +139,7 @@ func (w *Writer) conditions(goals []logic.Term, n namer) []string {
 
 func (w *Writer) rule(c logic.Clause, afterCut bool) explain.Rule {
 	at, last := slices.IndexFunc(c.Body, isCut), len(c.Body)-1
-	forbids := at >= 0 && at == last-1 && (c.Body[last] == logic.Atom("fail") || c.Body[last] == logic.Atom("false"))
+	forbids := at == last-1 && derive.Forbids(c)
 	goals := slices.Clone(c.Body)
 	if forbids {
 		goals = goals[:at]
@@ -157,7 +157,7 @@ func (w *Writer) rule(c logic.Clause, afterCut bool) explain.Rule {
 		r.Evidence = "This settles it: no later rule is tried."
 	case at > 0:
 		r.Evidence = fmt.Sprintf("Once %s, no later rule is tried, even if the rest fails.", explain.Series(w.conditions(goals[:at], n), "and"))
-	case slices.ContainsFunc(derive.Literals(c.Body...), isCut):
+	case derive.Cuts(c):
 		r.Evidence = "This rule has a cut, so the later ones may not be tried."
 	}
 	return r
@@ -191,7 +191,9 @@ func (w *Writer) variablesOf(c logic.Clause) *variables {
 			}
 			for part := range logic.Subterms(arg) {
 				if v, ok := part.(logic.Var); ok && !isVariable && values == nil {
-					n.spelled[v] = n.spelled[v] || nounOf(string(v)) == "" || !isSum(arg)
+					if n.spelled[v] = n.spelled[v] || !isPlainSum(arg); !n.spelled[v] {
+						guessed[v] = "number"
+					}
 				}
 			}
 		}
@@ -233,6 +235,12 @@ func isSum(t logic.Term) bool {
 	return pred.Arity == 2 && vocabulary(" + - * / // mod ").has(string(pred.Name))
 }
 
+// isPlainSum reports whether t is arithmetic all the way down to its variables and constants.
+func isPlainSum(t logic.Term) bool {
+	args := logic.Args(t)
+	return args == nil || isSum(t) && isPlainSum(args[0]) && isPlainSum(args[1])
+}
+
 func (n *variables) open(t logic.Term) bool {
 	v, ok := t.(logic.Var)
 	return ok && n.uses[v] < 2
@@ -242,6 +250,8 @@ func (n *variables) nounOf(t logic.Term) string {
 	v, _ := t.(logic.Var)
 	if v == logic.Anonymous {
 		return "thing"
+	} else if n.spelled[v] {
+		return ""
 	}
 	return n.nouns[v]
 }
@@ -250,7 +260,7 @@ func (n *variables) name(t logic.Term, at place) string {
 	v, ok := t.(logic.Var)
 	noun := n.nouns[v]
 	switch {
-	case !ok && isSum(t):
+	case !ok && isSum(t) && isPlainSum(t):
 		parts := logic.Args(t)
 		operand := func(t logic.Term) string {
 			if isSum(t) {
@@ -263,6 +273,8 @@ func (n *variables) name(t logic.Term, at place) string {
 		return logic.Format(t)
 	case !ok:
 		return constant(t)
+	case n.open(t) && at.none:
+		return strings.Replace("no "+cmp.Or(noun, at.noun, "thing"), "no thing", "nothing", 1)
 	case n.open(t):
 		some := map[bool]string{true: "any", false: "some"}[at.denied || n.concluding]
 		if noun = cmp.Or(noun, at.noun, "thing"); noun == "thing" {

@@ -117,7 +117,22 @@ func (t *telling) finish() *explain.Explanation {
 
 // claim says what the prover found of a goal.
 func (t *telling) claim(n *proof.Node) string {
-	return t.say(t.tracer.Term(n.Goal), n.Outcome == prove.False, &t.things)
+	goal := t.tracer.Term(n.Goal)
+	denied, negation := derive.Negated(goal)
+	if _, isControl := t.sayControl(cmp.Or(denied, goal), &things{inline: true}); !isControl {
+		return t.say(goal, n.Outcome == prove.False, &t.things)
+	} else if negation && n.Outcome == prove.False && len(n.Steps) > 0 {
+		var witnesses []string
+		for _, s := range n.Steps {
+			witnesses = append(witnesses, t.claim(s))
+		}
+		return explain.Series(witnesses, "and")
+	}
+	goal, letters := lettered(goal)
+	if denied, _ := derive.Negated(goal); negation && letters != nil && n.Outcome == prove.True {
+		return "there is no " + explain.Series(letters, "and") + " such that " + t.say(denied, false, &t.things)
+	}
+	return t.say(goal, n.Outcome == prove.False, &t.things)
 }
 
 // side is one half of a contrast: a heading, and the steps that bear it out.
@@ -209,9 +224,19 @@ func (t *telling) flatten(n *proof.Node) (flat []*proof.Node) {
 			pred := t.tracer.Pred(s.Goal)
 			switch {
 			case s.Outcome == prove.True && (seen[s.Goal] || pred == logic.Pred{Name: "=", Arity: 2}):
-			case s.Rule != nil && (t.hidden(pred) || t.outline.Stock(pred)), pred == own && len(s.Steps) > 0:
+			case s.Rule != nil && (t.hidden(pred) || t.outline.Stock(pred)):
 				seen[s.Goal] = true
 				add(s)
+			case pred == own && len(s.Steps) > 0:
+				// The call itself is said only where the steps would not show it: its result is used later, or it is all that its rule does.
+				seen[s.Goal] = true
+				alone := &proof.Node{Goal: s.Goal, Outcome: s.Outcome}
+				if len(n.Steps) == 1 {
+					flat = append(flat, alone)
+				}
+				if add(s); s != n.Steps[len(n.Steps)-1] {
+					flat = append(flat, alone)
+				}
 			default:
 				seen[s.Goal], flat = true, append(flat, s)
 			}
@@ -266,15 +291,11 @@ func (t *telling) beneath(s *proof.Node, depth int) []explain.Step {
 	}
 	failed := t.failed
 	defer func() { t.failed = failed }()
-	if len(s.Steps) == 1 && (s.Outcome == prove.True || t.tracer.Canonical(s.Steps[0].Goal) == t.denied(s)) {
-		return t.under(s.Steps[0], depth)
+	var steps []explain.Step
+	for _, inner := range s.Steps {
+		steps = append(steps, t.under(inner, depth)...)
 	}
-	return t.under(s, depth)
-}
-
-func (t *telling) denied(s *proof.Node) prove.Value {
-	goal, _ := t.tracer.Denied(s.Goal)
-	return goal
+	return steps
 }
 
 // passedOver says why an earlier rule, which would have shut out the one used, did not apply.
@@ -294,6 +315,9 @@ func (t *telling) leaf(n *proof.Node) explain.Step {
 	_, templated := t.templateFor(goal, false)
 	p, args := t.phraseOf(goal), logic.Args(goal)
 	if _, negation := derive.Negated(goal); negation && n.Outcome == prove.False {
+		if len(n.Steps) == 1 {
+			text = t.claim(n.Steps[0])
+		}
 		text += ", which the rule forbids"
 	} else if n.Unopened && n.Outcome == prove.True {
 		text += " (not traced further)"

@@ -18,6 +18,8 @@ const (
 	longTerm = 28
 	// longestTerm is where the spelling of a named term is cut off.
 	longestTerm = 400
+	// shownDigits is where a long fraction is cut off.
+	shownDigits = 7
 	// fewChanges is the most differences between two terms that a sentence lists.
 	fewChanges = 4
 )
@@ -55,7 +57,26 @@ func constant(t logic.Term) string {
 	}) {
 		return string(a)
 	}
-	return spell(t)
+	text := spell(t)
+	if _, isFloat := t.(logic.Float); isFloat && !strings.Contains(text, "e") {
+		return shortened(text, len(text)-len(strings.TrimLeft(text, "-0."))+max(shownDigits, strings.Index(text, ".")+3))
+	}
+	return text
+}
+
+// lettered returns goal with a letter for each variable that it repeats, and those letters.
+func lettered(goal logic.Term) (logic.Term, []string) {
+	var letters []string
+	seen, names := map[logic.Var]bool{}, map[logic.Var]logic.Atom{}
+	for part := range logic.Subterms(goal) {
+		if v, ok := part.(logic.Var); ok && seen[v] && names[v] == "" {
+			letters = append(letters, string(logic.VarName(len(letters))))
+			names[v] = logic.Atom(letters[len(letters)-1])
+		} else if ok {
+			seen[v] = true
+		}
+	}
+	return logic.Substitute(goal, names), letters
 }
 
 func (*things) open(t logic.Term) bool { return isVar(t) }
@@ -68,7 +89,9 @@ func (th *things) nounOf(t logic.Term) string {
 }
 
 func (th *things) name(t logic.Term, at place) string {
-	if isVar(t) {
+	if isVar(t) && at.none {
+		return "nothing"
+	} else if isVar(t) {
 		return map[bool]string{true: "anything", false: "something"}[at.denied]
 	}
 	text := constant(t)

@@ -258,7 +258,8 @@ type place struct {
 	noun     string
 	declared bool
 	subject  bool
-	denied   bool
+	// denied means that the sentence denies its goal, and none that it does so by saying that nothing fits here.
+	denied, none bool
 }
 
 // namer chooses the words for the terms of one text.
@@ -290,7 +291,15 @@ func (w *Writer) say(goal logic.Term, denied bool, n namer) string {
 	if denied {
 		text = p.no
 	}
+	nobody := -1
+	if slot, _, _ := strings.Cut(text, "} "); denied && strings.HasPrefix(slot, "{") {
+		if i, err := strconv.Atoi(slot[1:]); err == nil && n.open(args[i]) {
+			nobody = i
+		}
+	}
 	switch {
+	case nobody >= 0:
+		text = p.yes
 	case denied && p.none != "" && n.open(args[len(args)-1]):
 		text = p.none
 	case p.role != "" && n.nounOf(args[1]) == p.role:
@@ -306,7 +315,7 @@ func (w *Writer) say(goal logic.Term, denied bool, n namer) string {
 			return quoted(w.labels[name]), true
 		}
 		at := w.placeOf(pred, p, i)
-		at.denied = denied
+		at.denied, at.none = denied, i == nobody
 		return n.name(args[i], at), true
 	})
 }
@@ -350,7 +359,9 @@ func (w *Writer) sayControl(goal logic.Term, n namer) (string, bool) {
 	case "forall/2":
 		return fmt.Sprintf("whenever %s, %s", part(args[0]), part(args[1])), true
 	case "findall/3", "bagof/3", "setof/3":
-		return fmt.Sprintf("%s lists each %s for which %s", n.name(args[2], place{noun: "list"}), strings.TrimPrefix(strings.TrimPrefix(n.name(args[0], place{}), "a "), "an "), part(args[1])), true
+		list := n.name(args[2], place{noun: "list"})
+		item := strings.TrimPrefix(strings.TrimPrefix(n.name(args[0], place{}), "a "), "an ")
+		return fmt.Sprintf("%s holds each %s for which %s", list, item, part(args[1])), true
 	}
 	return "", false
 }
