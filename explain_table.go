@@ -91,14 +91,19 @@ func listOf(m model) (tableRules, bool) {
 	return rules, ok && rules.List != nil
 }
 
-// tableRulesExplainer puts a decision list into words.
+// tableRulesExplainer puts a table's rules into words.
 func tableRulesExplainer() explainer {
 	return explainer{
-		form:  explain.AsRules,
-		suits: func(m model, _ Question) bool { _, ok := listOf(m); return ok },
+		form: explain.AsRules,
+		suits: func(m model, q Question) bool {
+			rules, ok := m.(tableRules)
+			return ok && (rules.List != nil || q.Row == 0)
+		},
 		explain: func(ctx context.Context, m model, t *Task, q Question, _ Options) (*Explanation, error) {
 			rules := m.(tableRules)
-			if q.Row == 0 {
+			if rules.List == nil {
+				return wording.Edited(rules.Model)
+			} else if q.Row == 0 {
 				return wording.List(rules.Model, nil), nil
 			}
 			c, err := caseOf(ctx, rules, t, q.Row)
@@ -110,16 +115,16 @@ func tableRulesExplainer() explainer {
 	}
 }
 
-// rowProofExplainer tests the conditions of a decision list on one row.
+// rowProofExplainer tests the conditions of a table's rules on one row.
 func rowProofExplainer() explainer {
 	return explainer{
 		form: explain.AsProof,
 		// To fix a column is to ask for a contrast.
 		suits: func(m model, q Question) bool {
-			_, ok := listOf(m)
+			_, ok := m.(tableRules)
 			return ok && q.Row > 0 && (q.Fixed == nil || q.As != "")
 		},
-		explain: func(ctx context.Context, m model, t *Task, q Question, _ Options) (*Explanation, error) {
+		explain: func(ctx context.Context, m model, t *Task, q Question, opts Options) (*Explanation, error) {
 			rules := m.(tableRules)
 			class, err := contrast.ClassNamed(q.Class, rules.classes())
 			if err != nil {
@@ -128,6 +133,8 @@ func rowProofExplainer() explainer {
 			c, err := caseOf(ctx, rules, t, q.Row)
 			if err != nil {
 				return nil, err
+			} else if rules.List == nil {
+				return wording.EditedRow(ctx, rules.Model, c, class, opts.MaxSteps)
 			}
 			return wording.Row(rules.Model, c, class), nil
 		},

@@ -31,3 +31,14 @@ recycle_memory(state(Odd, Left, Right, [Run|Memory], N),
 
 % One run is all that is left.
 single_expr(state([Run], [], [], [], N), state([Run], [], [], [], N)).
+
+% How educe explain words these.
+% educe note: says(merger(state([L, R|_], _, _, _, _), state(_, _, _, [Run|_], _)), "{L} and {R} merge into {Run}")
+% educe note: says(\+ merger(state([L, R|_], _, _, _, _), state(_, _, _, [Run|_], _)), "{L} and {R} do not merge into {Run}")
+% educe note: says(sorter(state(Runs, _, _, _, _), state([Run], _, _, _, _)), "{Runs} sorts into {Run}")
+% educe note: says(parse_exprs(state([L, R|_], _, _, _, _), _), "{L} and {R} go into the two bags")
+% educe note: says(compare_nums(state(_, [L|_], [R|_], _, _), state(_, _, _, [Run|_], _)), "the smaller of {L} and {R} goes next, which makes {Run}")
+% educe note: says(drop_bag_remaining(_, state(_, _, _, [Run|_], _)), "one bag is empty, so the other follows, which makes {Run}")
+% educe note: says(\+ drop_bag_remaining(_, state(_, _, _, [Run|_], _)), "the run does not end as {Run}")
+% educe note: says(recycle_memory(_, state(Runs, _, _, _, _)), "the next round starts with {Runs}")
+% educe note: says(single_expr(state([Run], _, _, _, _), _), "{Run} is the only run left")

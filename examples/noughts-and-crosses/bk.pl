@@ -35,3 +35,17 @@ pairs([Line|Lines], Mark, SoFar, Count) :-
 pair(l(e, M, M), M).
 pair(l(M, e, M), M).
 pair(l(M, M, e), M).
+
+% How educe explain words these, and what a position costs to hold in mind.
+% educe note: says(win_1(Board, Board2), "the move from {Board} to {Board2} wins at once")
+% educe note: says(\+ win_1(Board, Board2), "the move from {Board} to {Board2} does not win at once")
+% educe note: says(win_2(Board, Board2), "the move from {Board} to {Board2} wins in two")
+% educe note: says(\+ win_2(Board, Board2), "the move from {Board} to {Board2} does not win in two")
+% educe note: says(win_3(Board, Board2), "the move from {Board} to {Board2} wins in three")
+% educe note: says(\+ win_3(Board, Board2), "the move from {Board} to {Board2} does not win in three")
+% educe note: says(won(Board), "{Board} has three in a line")
+% educe note: says(number_of_pairs(Board, Mark, 0), "{Mark} has no pair on {Board}")
+% educe note: says(\+ number_of_pairs(Board, Mark, 0), "{Mark} should have no pair on {Board}")
+% educe note: says(number_of_pairs(Board, Mark, 1), "{Mark} has one pair on {Board}")
+% educe note: says(number_of_pairs(Board, Mark, Count), "{Mark} has {Count} pairs on {Board}")
+% educe note: costs(s/2, 9)

@@ -95,7 +95,9 @@ func Negated(t logic.Term) (logic.Term, bool) {
 }
 
 // Cuts reports whether the body of c holds a cut.
-func Cuts(c logic.Clause) bool { return slices.Contains(Literals(c.Body...), logic.Term(logic.Atom("!"))) }
+func Cuts(c logic.Clause) bool {
+	return slices.Contains(Literals(c.Body...), logic.Term(logic.Atom("!")))
+}
 
 // Forbids reports whether c ends in a cut and fail, and so says when its head does not hold.
 func Forbids(c logic.Clause) bool {

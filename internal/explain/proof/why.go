@@ -217,4 +217,3 @@ func (t *Tracer) tree(n *goalNode) *Node {
 	}
 	return root
 }
-

@@ -311,13 +311,15 @@ func (t *telling) passedOver(miss *proof.Node) explain.Step {
 // leaf words one step by itself.
 func (t *telling) leaf(n *proof.Node) explain.Step {
 	goal := t.tracer.Term(n.Goal)
-	text := t.claim(n)
+	var text string
+	if _, negation := derive.Negated(goal); negation && n.Outcome == prove.False && len(n.Steps) == 1 {
+		text = t.claim(n.Steps[0])
+	} else {
+		text = t.claim(n)
+	}
 	_, templated := t.templateFor(goal, false)
 	p, args := t.phraseOf(goal), logic.Args(goal)
 	if _, negation := derive.Negated(goal); negation && n.Outcome == prove.False {
-		if len(n.Steps) == 1 {
-			text = t.claim(n.Steps[0])
-		}
 		text += ", which the rule forbids"
 	} else if n.Unopened && n.Outcome == prove.True {
 		text += " (not traced further)"

@@ -89,7 +89,9 @@ func (th *things) nounOf(t logic.Term) string {
 }
 
 func (th *things) name(t logic.Term, at place) string {
-	if isVar(t) && at.none {
+	if isVar(t) && at.templated && at.noun != "" {
+		return map[bool]string{true: "any ", false: "some "}[at.denied] + at.noun
+	} else if isVar(t) && at.none {
 		return "nothing"
 	} else if isVar(t) {
 		return map[bool]string{true: "anything", false: "something"}[at.denied]
@@ -97,7 +99,7 @@ func (th *things) name(t logic.Term, at place) string {
 	text := constant(t)
 	if _, isInt := t.(logic.Int); isInt && at.subject && (cases.has(at.noun) || kinds.has(at.noun)) && at.declared && at.noun != "number" {
 		return at.noun + " " + text
-	} else if th.nounOf(t) == "" {
+	} else if th.nounOf(t) == "" || at.templated && text[0] == '[' && len(text) <= 3*longTerm {
 		return text
 	}
 	if th.names == nil {

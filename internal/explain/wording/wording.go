@@ -257,7 +257,8 @@ type place struct {
 	// noun says what the term is, or is empty. It is declared if it comes from a template or a type.
 	noun     string
 	declared bool
-	subject  bool
+	// subject means that it is the first argument, and templated that a user's sentence holds it.
+	subject, templated bool
 	// denied means that the sentence denies its goal, and none that it does so by saying that nothing fits here.
 	denied, none bool
 }
@@ -282,7 +283,7 @@ func (w *Writer) say(goal logic.Term, denied bool, n namer) string {
 	}
 	if text, values := w.templateFor(goal, denied); values != nil {
 		return fill(text, func(name string) (string, bool) {
-			return n.name(values[logic.Var(name)], place{noun: nounOf(name), declared: true, denied: denied}), true
+			return n.name(values[logic.Var(name)], place{noun: nounOf(name), declared: true, denied: denied, templated: true}), true
 		})
 	}
 	pred, _ := logic.PredOf(goal)
