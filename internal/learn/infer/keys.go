@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -63,8 +64,24 @@ func (t *typer) findKeys(stored []place) {
 	}
 }
 
+// findEntities gives a type of its own to the numbers of things that a relation gives one name each, as in region(7, asia).
+func (t *typer) findEntities(stored []place) {
+	for _, at := range stored {
+		ids := t.column(at)
+		if at.arg > 0 || at.Arity < 2 || t.isHead(at.Pred) || t.of[at] != nil || len(ids.values) <= fewValues || len(ids.values) < ids.rows {
+			continue
+		}
+		if t.sortOf(ids.values[0]) == number && t.sortOf(t.column(place{at.Pred, 1}).values[0]).kind == prove.AtomKind {
+			c := t.merge(slices.DeleteFunc(t.matches(at), func(c *cluster) bool { return !c.key }), at)
+			c.key = true
+			t.join(at, c)
+		}
+	}
+}
+
 // apartFromKeys takes out of matches the keys with which the column at a place only collides.
-// A column refers to keys if it has hardly any other value, and is no more like another type.
+// A column refers to keys if it has hardly any other value, and is no more like another
+// type. If it has only some of the lowest, it may as well be a quantity, and gets both types.
 func (t *typer) apartFromKeys(at place, matches []*cluster) []*cluster {
 	values, all := t.column(at), slices.Clone(matches)
 	if at.Arity == 1 && !t.isHead(at.Pred) {
@@ -78,7 +95,12 @@ func (t *typer) apartFromKeys(at place, matches []*cluster) []*cluster {
 		like := values.likeness(&c.column)
 		closer := func(other *cluster) bool { return values.likeness(&other.column) > like }
 		if c.key && (like >= 0.75 || 10*values.shared(&c.column) >= 9*len(values.values)) && !slices.ContainsFunc(all, closer) {
-			return []*cluster{c}
+			if like >= 0.75 || at.arg == 0 || t.isHead(at.Pred) || slices.ContainsFunc(values.values, func(v prove.Value) bool {
+				return t.sortOf(v) != number || t.number(v) > c.lo+0.6*(c.hi-c.lo)
+			}) {
+				return []*cluster{c}
+			}
+			t.also[at] = c
 		}
 	}
 	return slices.DeleteFunc(matches, func(c *cluster) bool { return c.key })

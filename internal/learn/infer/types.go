@@ -17,7 +17,7 @@ import (
 type cluster struct {
 	label    string
 	declared bool
-	key      bool // its numbers name the examples
+	key      bool // its numbers only name things
 	column
 	lo, hi float64  // of its numbers
 	sorts  []sort   // of its values
@@ -36,10 +36,11 @@ type typer struct {
 	*Survey
 	clusters []*cluster
 	of       map[place]*cluster
+	also     map[place]*cluster // a second type, where the values leave it open
 }
 
 func (s *Survey) inferTypes() {
-	t := &typer{Survey: s, of: map[place]*cluster{}}
+	t := &typer{Survey: s, of: map[place]*cluster{}, also: map[place]*cluster{}}
 	var stored, probed []place
 	for _, m := range s.modes() {
 		for i, arg := range m.Args {
@@ -55,6 +56,7 @@ func (s *Survey) inferTypes() {
 	}
 	slices.SortStableFunc(stored, func(a, b place) int { return len(s.column(b).values) - len(s.column(a).values) })
 	t.findKeys(stored)
+	t.findEntities(stored)
 	for _, at := range slices.DeleteFunc(stored, func(at place) bool { return t.of[at] != nil }) {
 		// A property or constant may hold of several types, so it joins none together.
 		if matches := t.matches(at); at.Arity > 1 || s.isHead(at.Pred) || len(matches) == 0 {
@@ -212,6 +214,13 @@ func (t *typer) label(modes []task.Mode) (labelled []task.Mode) {
 			}
 		}
 		labelled = append(labelled, m)
+		for i := range m.Args {
+			if c := t.also[place{m.Pred, i}]; c != nil {
+				other := cloneModes([]task.Mode{m})[0]
+				other.Args[i].Type = c.root().label
+				labelled = append(labelled, other)
+			}
+		}
 	}
 	return labelled
 }

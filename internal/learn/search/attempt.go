@@ -3,18 +3,21 @@ package search
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/educe-ilp/educe/internal/learn/search/flat"
 	"github.com/educe-ilp/educe/internal/learn/search/recursive"
+	"github.com/educe-ilp/educe/internal/prove"
 )
 
 // attempt searches one stage under one linear cost, for flat programs or for those with calls.
 type attempt struct {
 	stage *stage
 	weights
-	flats []*flat.Search // one for each target
-	calls *recursive.Search
-	state flat.State
+	flats  []*flat.Search // one for each target
+	calls  *recursive.Search
+	stride int // calls sees one negative in so many
+	state  flat.State
 	// found is the best that it has found under its own weights.
 	found tally
 	// beaten is the cost under which it has proved that there is no program.
@@ -38,7 +41,7 @@ func (l *learner) open(s *stage) {
 	case bitsJudge:
 		costs = []weights{{literal: 1}}
 		if len(l.Neg) > 0 && s.after == nil {
-			costs = append(costs, j.near(l.best.tally, s.literalBits()))
+			costs = append(costs, j.near(l.anchor(nil), s.literalBits()))
 		}
 	}
 	for _, w := range costs {
@@ -46,7 +49,11 @@ func (l *learner) open(s *stage) {
 			l.attempts = append(l.attempts, l.newFlat(s, w, len(costs)))
 		}
 		if s.recursion || s.invention {
-			l.attempts = append(l.attempts, l.newCalls(s, w))
+			stride := 1
+			if j, _ := l.judge.(bitsJudge); j.random && w.wrong > 0 {
+				stride += len(l.Neg) / randomForCalls
+			}
+			l.attempts = append(l.attempts, l.newCalls(s, w, stride))
 		}
 	}
 }
@@ -90,19 +97,30 @@ func (l *learner) gather(a *attempt) {
 	l.offer(c)
 }
 
-func (l *learner) newCalls(s *stage, w weights) *attempt {
-	a := &attempt{stage: s, weights: w, found: tally{missed: len(l.Pos)}}
+// randomForCalls is about how many random atoms measure the generality of a program with calls, which is dear to run.
+const randomForCalls = 250
+
+// newCalls returns an attempt that sees one negative in each stride.
+func (l *learner) newCalls(s *stage, w weights, stride int) *attempt {
+	a := &attempt{stage: s, weights: w, found: tally{missed: len(l.Pos)}, stride: stride}
+	var neg []prove.Value
+	for some := range slices.Chunk(l.Neg, stride) {
+		neg = append(neg, some[len(neg)%len(some)])
+	}
 	clauses := l.Bias.MaxClauses
 	if clauses == 0 && s.invention && !l.opts.Strict {
 		clauses = inventingClauses
 	}
 	a.calls = recursive.New(recursive.Problem{
-		Spaces: s.spaces, Memo: l.memo, Pos: l.Pos, Neg: l.Neg, MaxSteps: l.opts.MaxSteps,
+		Spaces: s.spaces, Memo: l.memo, Pos: l.Pos, Neg: neg, MaxSteps: l.opts.MaxSteps,
 		Recursion: s.recursion, Invention: s.invention, MaxClauses: clauses, Strict: l.opts.Strict,
-		Literal: w.literal, Miss: w.miss, FalsePositive: w.wrong,
+		Literal: w.literal, Miss: w.miss, FalsePositive: w.wrong * int64(stride),
 		Memory: cmp.Or(l.opts.Memory/2, defaultMemory) / int64(min(2, len(l.stages))),
 		Improved: func(f recursive.Found) {
 			a.found = tally{size: f.Size, missed: f.Missed, wrong: f.FalsePositives}
+			if stride > 1 {
+				a.found.wrong = l.covered(f.Program, l.Neg).Count()
+			}
 			l.offer(candidate{tally: a.found, program: f.Program, from: a})
 		},
 	})
@@ -130,7 +148,7 @@ func (l *learner) rival(a *attempt) tally {
 func (l *learner) run(a *attempt, work int64) {
 	budget, rival := l.opts.Budget.Share(work), l.rival(a)
 	if a.calls != nil {
-		if a.calls.Run(budget, recursive.Bound{Missed: rival.missed, FalsePositives: rival.wrong, Size: rival.size}) {
+		if a.calls.Run(budget, recursive.Bound{Missed: rival.missed, FalsePositives: (rival.wrong + a.stride - 1) / a.stride, Size: rival.size}) {
 			a.state = flat.Proved
 		} else if a.calls.Stuck() {
 			a.state = flat.Exhausted

@@ -84,6 +84,8 @@ func (l *learner) favour(a *attempt) float64 {
 	switch {
 	case !inBits && a.stage == l.stages[0]:
 		return 2
+	case a.stride > 1 && !a.stage.invention && !l.best.perfect():
+		return 4
 	case inBits && (l.best.perfect() || len(l.Pos)+len(l.Neg) < fewestForNoise) && !a.exact():
 		return 0.25
 	case l.structured && a.calls != nil && a.exact() && !a.stage.invention:
@@ -108,9 +110,22 @@ func (l *learner) follow(a *attempt) {
 		return
 	}
 	apart := func(x, y int64) bool { return 4*max(x, y) > 5*min(x, y)+4 }
-	if w := j.near(l.best.tally, a.stage.literalBits()); apart(w.miss, a.miss) || apart(w.wrong, a.wrong) {
+	if w := j.near(l.anchor(a), a.stage.literalBits()); apart(w.miss, a.miss) || apart(w.wrong, a.wrong) {
 		a.reweigh(w)
 	}
+}
+
+// anchor returns the errors at which a, or a new attempt, weighs one more. Generality
+// costs less the more there is of it, so weights taken at a narrow program would
+// keep out every general one. Each attempt therefore comes at it from the general side.
+func (l *learner) anchor(a *attempt) tally {
+	switch j, _ := l.judge.(bitsJudge); {
+	case !j.random:
+		return l.best.tally
+	case a == nil || a.found.size == 0:
+		return tally{wrong: len(l.Neg) / 8}
+	}
+	return a.found
 }
 
 // fits reports whether the best program is right on every example.
@@ -166,7 +181,10 @@ func (l *learner) done() bool {
 		return false
 	case l.fits() && l.structured && l.wantsWider():
 		return used > 1000*millisecond+4*l.improvedAt
-	case proved && l.fits(), l.fits() && !l.best.perfect():
+	case l.fits() && !l.best.perfect():
+		// From positives alone: the more that it covers, the likelier that a tighter program is still to come.
+		return used > min(300, 40+int64(3000*l.best.wrong/len(l.Neg)))*millisecond+3*l.improvedAt
+	case proved && l.fits():
 		return used > 40*millisecond+4*l.improvedAt
 	case proved && inBits && l.compression() < 0.3:
 		return used > 100*millisecond+4*l.improvedAt
@@ -196,7 +214,7 @@ func (l *learner) proveShortest() {
 			continue
 		}
 		if a.calls != nil {
-			a = l.newCalls(a.stage, w)
+			a = l.newCalls(a.stage, w, 1)
 			l.attempts = append(l.attempts, a)
 		} else {
 			a.reweigh(w)

@@ -168,6 +168,50 @@ func TestWidensToMoreVariables(t *testing.T) {
 	w.check(t)
 }
 
+func TestTwoDifferentThings(t *testing.T) {
+	w := newWorld(1)
+	for person := range 100 {
+		cars := w.Perm(100)[:w.IntN(4)]
+		for _, car := range cars {
+			w.fact("owns(p%d, c%d)", person, car)
+		}
+		w.example(person >= 45, len(cars) > 1, "has_two(p%d)", person)
+	}
+	if r := w.check(t); r.Program.Size() != 4 {
+		t.Errorf("%v is not the smallest", clauseLines(r.Program))
+	}
+}
+
+func TestQuantityAmongForeignKeys(t *testing.T) {
+	w := newWorld(1)
+	for customer := 1; customer <= 30; customer++ {
+		w.fact("region(%d, r%d)", customer, customer%3)
+	}
+	for order := 1; order <= 240; order++ {
+		customer, quantity := 1+w.IntN(30), 1+w.IntN(9)
+		w.fact("buyer(%d, %d)", order, customer)
+		w.fact("quantity(%d, %d)", order, quantity)
+		w.example(order > 180, customer%3 == 0 && quantity > 3, "late(%d)", order)
+	}
+	w.check(t)
+}
+
+func TestRecursionFromPositivesAlone(t *testing.T) {
+	w := newWorld(1)
+	above := make([][]int, 60)
+	for i := 1; i < len(above); i++ {
+		boss := max(0, i-1-w.IntN(20))
+		above[i] = append([]int{boss}, above[boss]...)
+		w.fact("boss(e%d, e%d)", boss, i)
+		w.fact("knows(e%d, e%d)", w.IntN(60), w.IntN(60))
+		for j := range i {
+			positive := slices.Contains(above[i], j)
+			w.example(!positive || w.IntN(4) > 0, positive, "over(e%d, e%d)", j, i)
+		}
+	}
+	w.check(t)
+}
+
 func TestSlowPredicatesAreLeftOutAndNamed(t *testing.T) {
 	w := newWorld(4)
 	w.bk = "spin(N) :- M is N + 1, spin(M).\nrank(_, _) :- spin(0).\n"

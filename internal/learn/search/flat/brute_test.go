@@ -3,6 +3,7 @@ package flat
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -79,6 +80,13 @@ func randomWorld(rng *rand.Rand) *world {
 				}
 			}
 		}
+		w.relations, w.bias.Body = append(w.relations, r), append(w.bias.Body, r.Mode)
+	}
+	if !directed && rng.IntN(3) == 0 {
+		// A test, which links variables that other literals must bind.
+		r := relation{Mode: mode("differ", 2), called: true}
+		r.Args[0].Direction, r.Args[1].Direction = task.In, task.In
+		r.rows = slices.DeleteFunc(tuples(2, w.constants), func(t []int) bool { return t[0] == t[1] })
 		w.relations, w.bias.Body = append(w.relations, r), append(w.bias.Body, r.Mode)
 	}
 	for _, t := range tuples(w.head.Arity, w.constants) {
@@ -289,6 +297,7 @@ func compare(t *testing.T, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 7))
 	w := randomWorld(rng)
 	rules := w.smallestRules()
+	plant(t, w, rules)
 	for _, weights := range [][2]int{{0, 0}, {1, 1}, {2 + rng.IntN(4), 1 + rng.IntN(4)}} {
 		p := w.problem(t)
 		p.Miss, p.FalsePositive, p.Seed = int64(weights[0]), int64(weights[1]), seed
@@ -304,6 +313,33 @@ func compare(t *testing.T, seed uint64) {
 		got, want := scored.Size+miss*scored.Missed+falsePositive*scored.FalsePositives, w.cheapest(rules, miss, falsePositive)
 		if state != Proved || got != want || scored.Missed != found.Missed || scored.FalsePositives != found.FalsePositives {
 			t.Errorf("weights %v: state %v, cost %d, want %d; believed %v\n%s\n%v", weights, state, got, want, found, text, *w)
+		}
+	}
+}
+
+// plant labels the examples by each of the longest rules in turn. Random labels seldom need any one rule, and so hide its loss.
+func plant(t *testing.T, w *world, rules map[uint32][]*bruteLiteral) {
+	coverages := slices.Sorted(maps.Keys(rules))
+	slices.SortStableFunc(coverages, func(a, b uint32) int { return len(rules[b]) - len(rules[a]) })
+	for _, covered := range coverages[:min(len(coverages), 10)] {
+		p := w.problem(t)
+		all := slices.Concat(p.Pos, p.Neg)
+		p.Pos, p.Neg = nil, nil
+		for i, atom := range all {
+			if covered>>i&1 != 0 {
+				p.Pos = append(p.Pos, atom)
+			} else {
+				p.Neg = append(p.Neg, atom)
+			}
+		}
+		s := New(p)
+		s.Run(fit.NewBudget(t.Context(), fit.DefaultEffort))
+		if found := s.Best(); found.Missed > 0 || found.Size > 1+len(rules[covered]) {
+			var body []string
+			for _, l := range rules[covered] {
+				body = append(body, fmt.Sprint(l.Name, l.vars))
+			}
+			t.Errorf("found %v for the planted %v\n%v", found, body, *w)
 		}
 	}
 }

@@ -282,6 +282,9 @@ func (l *lattice) child(w *worker, s shape, siblings []*part, g *goal) *part {
 	if slices.ContainsFunc(siblings, func(c *part) bool { return c.hash == hash }) {
 		return nil
 	}
+	if s.owed != 0 {
+		s = l.shapeOf(body) // in the variables of the canonical form
+	}
 	child := l.newPart(w, body, s, g)
 	if child != nil {
 		child.hash = hash
