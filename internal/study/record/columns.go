@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/educe-ilp/educe/internal/table"
 )
 
 // Column describes one column of the tidy CSV.
@@ -99,10 +101,10 @@ func Codebook() []Column {
 func squash(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
+			return r
 		}
 		return -1
-	}, name)
+	}, table.Fold(name))
 }
 
 // in returns where the column is among squashed names, or -1.

@@ -70,7 +70,7 @@ func withParticipants(paths []string) (all []string) {
 	return all
 }
 
-// builder gathers a study from tables. Its maps go by names in lower case.
+// builder gathers a study from tables. Its maps go by folded names.
 type builder struct {
 	opts     Options
 	title    string
@@ -79,9 +79,9 @@ type builder struct {
 	concepts map[string]*Concept
 	// found holds the columns named in opts that some table had.
 	found map[string]bool
-	// answered is set once a table had columns for responses.
-	answered bool
-	warnings []diag.Message
+	// answered is set once a table had columns for responses, and phased once one had phases.
+	answered, phased bool
+	warnings         []diag.Message
 }
 
 type member struct {
@@ -99,7 +99,7 @@ type responseKey struct {
 }
 
 func (r *Response) key() responseKey {
-	return responseKey{r.Phase, r.Concept, strings.ToLower(r.Item)}
+	return responseKey{r.Phase, r.Concept, table.Fold(r.Item)}
 }
 
 type armSeen struct {
@@ -125,7 +125,7 @@ func (b *builder) checkColumns() error {
 func (b *builder) addStudy(s *Study) error {
 	b.title = s.Title
 	for _, a := range s.Arms {
-		b.arms[strings.ToLower(a.Name)] = &armSeen{a, true}
+		b.arms[table.Fold(a.Name)] = &armSeen{a, true}
 	}
 	var rows [][]string
 	for row := range s.rows() {
@@ -155,6 +155,10 @@ func (b *builder) addTable(r *table.Reader) error {
 			break
 		}
 		for in.row = range in.sheet.Rows() {
+			if in.isSummary() {
+				b.warnings = append(b.warnings, diag.At(in.sheet.Place(in.row), "this row was passed over, since it sums up the others"))
+				continue
+			}
 			m, met := in.member(), in.meetsWhere()
 			if m != nil && met {
 				in.readRow(m)
@@ -224,7 +228,7 @@ func (b *builder) study() (*Study, error) {
 // findControl settles the arms of which no table said whether they see explanations. If one
 // is the control, by the options or by its name, each of the others sees its own kind.
 func (b *builder) findControl() error {
-	control := b.arms[strings.ToLower(b.opts.Control)]
+	control := b.arms[table.Fold(b.opts.Control)]
 	if b.opts.Control != "" && control == nil {
 		return fmt.Errorf("--control: there is no arm %q; the arms are %s", b.opts.Control, table.Some(slices.Sorted(maps.Keys(b.arms)), 10))
 	}

@@ -47,7 +47,7 @@ func sample() *Study {
 				{Phase: Written, Concept: "churn", Item: "why", Answer: "@me, \"so\";\nthere", Score: 1},
 				{Phase: Train, Concept: "merge", Item: "m1", Answer: "B A", Score: 1, Weights: "2 1", Labels: "A B", Comparisons: "A-B", Merge: true},
 			}},
-			{ID: "p2", Arm: "self", Status: Withdrew},
+			{ID: "p2", Arm: "self", Status: Withdrew, Responses: []Response{}},
 		},
 	}
 }
@@ -89,6 +89,11 @@ func TestOtherPlatformsFiles(t *testing.T) {
 			[]string{"who,phase,pre,post,wave\na,Control,4,8,1\nb,shap,0,2,2.0\nc,lime,1,1,3\n"}, "",
 		},
 		"joined": {texts: []string{"participant,phase,score\na,pre,0.5\na,post,1\nb,pre,0\nb,post,0.25\n", "participant,arm\nb,shap\na,Control\n"}},
+		"totals": {texts: []string{"id,group,pre,post\na,Control,0.5,1\nb,shap,0,0.25\nTotal,2,0.5,1.25\n"}},
+		"a score for each person": {
+			texts: []string{"participant,phase,score\na,pre,0.5\na,post,1\nb,pre,0\nb,post,0.25\n", "participant,arm,score\nb,shap,1\na,Control,0\n"},
+		},
+		"numbered": {texts: []string{"participant,arm,score\n1.0,2.0,1\n1,2,0\n"}, want: "[{2  }] 1.0 2 finished: post=1 post=0"},
 		"control": {
 			Options{Control: "Y"}, []string{"participant,arm,score,included\na,x,1,1\nb,y,0,0\n"},
 			"[{x x } {y  }] a x finished: post=1 b y finished marked as not included: post=0",

@@ -38,10 +38,9 @@ func parsePhase(cell string) phaseCell {
 func (in *input) readResponse(m *member, p phaseCell, scoreColumn int) {
 	r := Response{
 		Phase: p.phase, Item: in.text(colItem), Answer: in.text(colAnswer), Score: in.score(scoreColumn),
+		Seconds: in.seconds(colSeconds), FeedbackSeconds: in.seconds(colFeedback),
 		Probes: splitList(in.text(colProbes)), Broke: splitList(in.text(colBroke)), Code: in.code(colCode), SecondCode: in.code(colSecondCode),
 	}
-	r.Seconds, _ = in.number(colSeconds)
-	r.FeedbackSeconds, _ = in.number(colFeedback)
 	if in.has(colBoard) && in.has(colMove) && in.has(colDepth) && !in.has(colConcept) {
 		in.readIsland(&r)
 	} else {
@@ -121,7 +120,7 @@ func (in *input) code(column int) *int {
 }
 
 func (in *input) readConcept(name string) *Concept {
-	key := strings.ToLower(name)
+	key := table.Fold(name)
 	if in.concepts[key] == nil {
 		if len(in.concepts) == MaxConcepts {
 			in.fail("there are more than %d concepts", MaxConcepts)

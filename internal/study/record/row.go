@@ -66,6 +66,7 @@ func (in *input) findColumns() error {
 		in.at[i] = at
 	}
 	in.answered = in.answered || in.has(colScore, colWeights, colCode, colPost)
+	in.phased = in.phased || in.has(colPhase)
 	missing := ""
 	switch {
 	case !in.has(colParticipant):
@@ -141,6 +142,17 @@ func (in *input) number(column int) (v float64, ok bool) {
 	return math.NaN(), in.value(column) == ""
 }
 
+// seconds is lenient, since no effect rests on a time.
+func (in *input) seconds(column int) float64 {
+	v, ok := in.number(column)
+	if !ok {
+		if whole, ok := table.ParseNumber(strings.TrimRight(in.text(column), "second ")); ok {
+			return whole
+		}
+	}
+	return v
+}
+
 func (in *input) flag(column int) bool {
 	cell := in.value(column)
 	if cell == "" {
@@ -163,6 +175,12 @@ func (in *input) meetsWhere() bool {
 	return true
 }
 
+// isSummary reports whether the row is a spreadsheet's total or mean.
+func (in *input) isSummary() bool {
+	id := in.text(colParticipant)
+	return id != in.newest.ID && slices.Contains([]string{"total", "totals", "grandtotal", "sum", "mean", "average"}, squash(id))
+}
+
 func (in *input) member() *member {
 	id := in.text(colParticipant)
 	if id == "" {
@@ -172,7 +190,7 @@ func (in *input) member() *member {
 	if id == in.newest.ID {
 		return in.newest
 	}
-	key := strings.ToLower(id)
+	key := table.Fold(id)
 	if in.people[key] == nil {
 		// Rows mostly come person by person, and as many for each.
 		in.newest = &member{Person: Person{ID: id, Responses: slices.Grow([]Response(nil), len(in.newest.Responses))}, first: in.sheet.Place(in.row)}
@@ -183,6 +201,7 @@ func (in *input) member() *member {
 
 // readRow takes what a row says of its person, and its responses. A table with no
 // phases holds raters' codes, or a post-test alone, or a pre-test and a post-test side by side.
+// After a table with phases, a score that has no item is taken to be the person's total.
 func (in *input) readRow(m *member) {
 	in.readArm(m)
 	in.readPerson(&m.Person)
@@ -208,7 +227,7 @@ func (in *input) readRow(m *member) {
 		if in.value(colPost) != "" {
 			in.readResponse(m, phaseCell{phase: Post}, colPost)
 		}
-	case in.has(colScore, colWeights):
+	case in.has(colScore, colWeights) && (!in.phased || in.has(colItem)):
 		in.readResponse(m, phaseCell{phase: Post}, colScore)
 	}
 }
@@ -221,12 +240,15 @@ func (in *input) readArm(m *member) {
 	if name = cmp.Or(name, m.Arm); name == "" || name == m.Arm && !in.has(colOrder, colExplanation) {
 		return
 	}
-	key := strings.ToLower(name)
+	key := table.Fold(name)
 	if in.arms[key] == nil {
 		if len(in.arms) == MaxArms {
 			in.fail("there are more than %d arms; if another column holds the arms, name it with --column arm=NAME", MaxArms)
 		}
 		in.arms[key] = &armSeen{Arm: Arm{Name: name}}
+		if strings.TrimRight(name, "0") == key+"." {
+			in.arms[key].Name = key // a number that a data frame wrote as 1.0
+		}
 	}
 	a := in.arms[key]
 	if m.Arm != "" && m.Arm != a.Name {

@@ -22,7 +22,8 @@ type Condition struct {
 }
 
 // Learner is someone who seems to ignore a condition. They broke it at least twice, on more than
-// half of the items that probe it. On the concept's other items they were mostly right, so they are not just guessing.
+// half of the items that probe it. On two or more other items they were mostly right, so they are not just guessing.
+// Where nearly every item probes it, those that probe another condition too count as other items, and as right if they broke no other.
 type Learner struct {
 	Participant string `json:"participant"`
 	Arm         string `json:"arm"`
@@ -44,7 +45,7 @@ func (r *Report) findIgnored() {
 	inOrder := func(a, b key) int {
 		return cmp.Or(cmp.Compare(a.concept, b.concept), cmp.Compare(a.condition, b.condition), cmp.Compare(a.arm, b.arm))
 	}
-	type tally struct{ items, right, broke int }
+	type tally struct{ items, right, broke, shared, sharedRight int }
 	totals := map[key]Condition{}
 	for p := range r.kept {
 		if !p.probed {
@@ -57,8 +58,12 @@ func (r *Report) findIgnored() {
 			}
 			for _, condition := range append([]string{""}, response.Probes...) {
 				k := key{response.Concept, condition, p.Arm}
-				t := tallies[k]
-				tallies[k] = tally{t.items + 1, t.right + count(response.Score == 1), t.broke + count(slices.Contains(response.Broke, condition))}
+				t, broke := tallies[k], count(slices.Contains(response.Broke, condition))
+				t.items, t.right, t.broke = t.items+1, t.right+count(response.Score == 1), t.broke+broke
+				if len(response.Probes) > 1 {
+					t.shared, t.sharedRight = t.shared+1, t.sharedRight+count(response.Score == 1 || broke == 1 && len(response.Broke) == 1)
+				}
+				tallies[k] = t
 			}
 		}
 		for _, k := range slices.SortedFunc(maps.Keys(tallies), inOrder) {
@@ -67,7 +72,10 @@ func (r *Report) findIgnored() {
 			}
 			t, all, total := tallies[k], tallies[key{k.concept, "", k.arm}], totals[k]
 			l := Learner{p.ID, p.Arm, k.concept, k.condition, t.items, t.broke, all.items - t.items, all.right - t.right, 0}
-			ignores := l.Broke >= 2 && 2*l.Broke > l.Probes && share(l.OthersRight, l.Others) >= stats.Number(mostly)
+			if l.Others < 2 {
+				l.Others, l.OthersRight = l.Others+t.shared, l.OthersRight+t.sharedRight
+			}
+			ignores := l.Broke >= 2 && l.Others >= 2 && 2*l.Broke > l.Probes && share(l.OthersRight, l.Others) >= stats.Number(mostly)
 			if ignores {
 				l.P = stats.Number(stats.SameShares([]int{l.Broke, l.Others - l.OthersRight}, []int{l.Probes, l.Others}))
 				r.Learners = append(r.Learners, l)

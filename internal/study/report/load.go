@@ -24,6 +24,11 @@ func Load(paths []string, opts record.Options) (s *record.Study, read []string, 
 		switch strings.ToLower(filepath.Ext(path)) {
 		case ".yaml", ".yml":
 			store = session.StorePath(path, false)
+			if _, err := os.Stat(path); err != nil {
+				return nil, nil, nil, err
+			} else if _, err := os.Stat(store); err != nil {
+				return nil, nil, nil, diag.At(diag.Place{File: path}, "there are no responses in %s yet; for a dry run, name %s", store, session.StorePath(path, true))
+			}
 		case ".db", ".sqlite", ".sqlite3":
 		default:
 			tables = append(tables, path)

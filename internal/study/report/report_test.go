@@ -169,6 +169,18 @@ func TestFindsTheConditionThatSomeoneIgnores(t *testing.T) {
 	expect(t, "{a it is red aided 9 6 1}", "%v", r.Conditions[0])
 }
 
+func TestFindsItWhereEveryItemProbesEveryCondition(t *testing.T) {
+	conditions := []string{"it is red", "it is round"}
+	s := &record.Study{Arms: twoArms(), Concepts: []record.Concept{{Name: "a", Conditions: conditions}}}
+	for id, broke := range map[string][]string{"colour-blind": conditions[:1], "guessing": conditions} {
+		wrong := record.Response{Phase: record.Post, Concept: "a", Probes: conditions, Broke: broke}
+		s.People = append(s.People, record.Person{ID: id, Arm: "self", Status: record.Finished, Responses: slices.Repeat([]record.Response{wrong}, 4)})
+	}
+	if r, _ := analyse(t, s); len(r.Learners) != 1 || r.Learners[0].Participant != "colour-blind" || r.Learners[0].Ignores != "it is red" {
+		t.Errorf("%+v", r.Learners)
+	}
+}
+
 func TestSuggestedCodes(t *testing.T) {
 	k := newKeywords([]string{"I have two pairs", "the opponent has no pair", "tenure is at most 11.5", "contract is monthly"})
 	for answer, want := range map[string]string{

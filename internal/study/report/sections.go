@@ -167,7 +167,7 @@ func (r *Report) peopleBlocks() []block {
 func (r *Report) conceptBlocks(c Concept) []block {
 	all := []block{{Heading: r.heading(strings.TrimSuffix("Scores on "+c.Name, " on "))}}
 	if c.Window != "" {
-		all = append(all, block{Text: "The cognitive window predicts: " + string(c.Window) + ". " + c.Because})
+		all = append(all, block{Text: "The cognitive window predicts: " + strings.TrimSuffix(string(c.Window)+", since "+strings.TrimSuffix(c.Because, "."), ", since ") + "."})
 	}
 	g := &grid{Labels: 1, Header: []string{"arm", "people", "pre-test", "post-test", "gain", "seconds an item", "seconds on feedback"}}
 	shown := func(v float64) string {
