@@ -69,7 +69,7 @@ func (s *Survey) Threshold(comparison logic.Atom, cut float64) prove.Pattern {
 	return prove.Pattern{Name: comparison, Slots: []prove.Slot{{Param: 1}, {Constant: bound}}}
 }
 
-// AddThresholds adds to sp comparisons of each quantity with a few cuts, and with another of its type.
+// AddThresholds adds to sp comparisons of each quantity with a few cuts, and with others on its scale.
 func (s *Survey) AddThresholds(sp *space.Space) {
 	for _, label := range s.labels() {
 		cuts := s.Cuts(label)
@@ -88,10 +88,27 @@ func (s *Survey) AddThresholds(sp *space.Space) {
 				}
 			}
 		}
-		if symbol := sp.Add(prove.Plain(logic.Pred{Name: "<", Arity: 2}), typedMode(label, label)); symbol != nil {
-			symbol.Bits = 1
+		for _, other := range s.labels() {
+			if other != label && !s.comparable(label, other) {
+				continue
+			}
+			if symbol := sp.Add(prove.Plain(logic.Pred{Name: "<", Arity: 2}), typedMode(label, other)); symbol != nil {
+				symbol.Bits = 1
+			}
 		}
 	}
+}
+
+// comparable reports whether two types are measures on a like scale, as two dates or two prices are.
+func (s *Survey) comparable(a, b string) bool {
+	const fewestCuts = 5
+	x, y := s.Cuts(a), s.Cuts(b)
+	if min(len(x), len(y)) < fewestCuts {
+		return false
+	}
+	both := min(x[len(x)-1], y[len(y)-1]) - max(x[0], y[0])
+	either := max(x[len(x)-1], y[len(y)-1]) - min(x[0], y[0])
+	return 3*both > either
 }
 
 // compared reports whether the bias has its own way to compare this type with constants.

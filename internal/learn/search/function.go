@@ -33,7 +33,7 @@ func (l *learner) findFunctions() {
 				terms++
 			}
 		}
-		head.Args = slices.Clone(head.Args)
+		head.Args, l.structured = slices.Clone(head.Args), true
 		for i := range head.Args {
 			head.Args[i].Direction = task.In
 		}

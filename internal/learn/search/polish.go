@@ -158,11 +158,7 @@ func (l *learner) substitutes(i, longer int, work int64) (rules []rule) {
 	target := slices.IndexFunc(a.stage.spaces, func(sp *space.Space) bool { return sp.Head == old.Head })
 	search, others := a.flats[target], l.best.rules
 	needed := l.uncovered(others, i, search.Pos)
-	covered := l.coverage(old, needed)
-	var own []prove.Value
-	for k := range covered.All() {
-		own = append(own, needed[k])
-	}
+	own := l.own(i, search.Pos)
 	open := l.uncovered(others, i, search.Neg)
 	wrong := l.coverage(old, open).Count()
 	for _, body := range search.Substitutes(own, 1+len(old.body)+longer, wrong, l.opts.Budget.Share(work)) {

@@ -48,6 +48,7 @@ func (l *learner) search() {
 				break
 			}
 		}
+		l.repair()
 	}
 	l.proveShortest()
 }
@@ -90,7 +91,7 @@ func (l *learner) favour(a *attempt) float64 {
 		return 0.25
 	case l.structured && a.calls != nil && a.exact() && !a.stage.invention:
 		return 8
-	case a.stage.after != nil:
+	case a.stage.after != nil, l.graph && a.calls != nil && a.exact() && !a.stage.invention:
 		return 3
 	case inBits && l.noisy() && (a.exact() || a.calls != nil), a.calls == nil && l.outputBits(l.best) > 0:
 		return 0.25
@@ -195,7 +196,11 @@ func (l *learner) done() bool {
 		return used > 250*millisecond+4*l.improvedAt
 	case l.noisy():
 		// With few examples, a longer search mostly fits their noise.
-		return used > int64(min(80+(len(l.Pos)+len(l.Neg))/2, 600))*millisecond+2*l.improvedAt
+		patience := int64(min(80+(len(l.Pos)+len(l.Neg))/2, 600))
+		if l.graph || l.structured {
+			patience += 1000
+		}
+		return used > patience*millisecond+2*l.improvedAt
 	}
 	return l.compression() < 0.5 && used > 1000*millisecond+4*l.improvedAt
 }

@@ -29,8 +29,10 @@ type learner struct {
 	// directed is the bias with directions for the targets that are functions, and building lists those that build a term.
 	directed task.Bias
 	building []logic.Pred
-	// structured means that the examples hold lists or other compound terms, which usually calls for recursion.
+	// structured means that the examples hold lists or other compound terms, or are of a computed function, which usually calls for recursion.
 	structured bool
+	// graph means that a relation leads from one thing of a target's type to another, so that recursion could follow it.
+	graph bool
 
 	stages   []*stage
 	attempts []*attempt
@@ -49,9 +51,10 @@ type candidate struct {
 	tally
 	program logic.Program
 	// rules has the body of each clause if the program is flat.
-	rules []rule
-	from  *attempt // nil for the empty program
-	sharp bool     // its thresholds have been moved to the best cuts
+	rules    []rule
+	from     *attempt // nil for the empty program
+	sharp    bool     // its thresholds have been moved to the best cuts
+	repaired *stage   // whose literals have been tried on its rules
 }
 
 // rule is a clause in the terms of its space.
@@ -82,7 +85,11 @@ func newLearner(t *task.Task, opts fit.Options) *learner {
 	l.judge = l.chooseJudge()
 	l.best.missed = len(l.Pos)
 	l.findFunctions()
-	l.structured = slices.ContainsFunc(l.Pos[:min(len(l.Pos), 16)], func(atom prove.Value) bool {
+	l.graph = slices.ContainsFunc(l.Bias.Body, func(m task.Mode) bool {
+		ofType := func(a task.Arg) bool { return a.Type == m.Args[0].Type }
+		return m.Arity == 2 && ofType(m.Args[1]) && slices.ContainsFunc(l.Bias.Heads[0].Args, ofType)
+	})
+	l.structured = l.structured || slices.ContainsFunc(l.Pos[:min(len(l.Pos), 16)], func(atom prove.Value) bool {
 		_, args := l.Background.Split(atom)
 		return slices.ContainsFunc(args, func(v prove.Value) bool { return l.Background.Kind(v) == prove.CompoundKind })
 	})

@@ -182,6 +182,40 @@ func TestTwoDifferentThings(t *testing.T) {
 	}
 }
 
+func TestLongRuleGetsItsLastTest(t *testing.T) {
+	w := newWorld(2)
+	parents := make([][]int, 70)
+	for child := 14; child < len(parents); child++ {
+		for _, back := range w.Perm(10)[:2] {
+			parents[child] = append(parents[child], child-4-back)
+			w.fact("parent(p%d, p%d)", child-4-back, child)
+		}
+	}
+	for man := 0; man < len(parents); man += 2 {
+		w.fact("male(p%d)", man)
+	}
+	for a := range parents {
+		for child := max(0, a-3); child < min(a+25, len(parents)); child++ {
+			brother := func(p int) bool {
+				return p != a && slices.ContainsFunc(parents[p], func(g int) bool { return slices.Contains(parents[a], g) })
+			}
+			w.example(w.IntN(3) == 0, a%2 == 0 && slices.ContainsFunc(parents[child], brother), "uncle(p%d, p%d)", a, child)
+		}
+	}
+	w.check(t)
+}
+
+func TestComparesTwoMeasures(t *testing.T) {
+	w := newWorld(1)
+	for job := range 200 {
+		due, shipped := w.Float64(), w.Float64()
+		w.fact("due(j%d, %f)", job, due)
+		w.fact("shipped(j%d, %f)", job, shipped)
+		w.example(job >= 60, shipped > due, "late(j%d)", job)
+	}
+	w.check(t)
+}
+
 func TestQuantityAmongForeignKeys(t *testing.T) {
 	w := newWorld(1)
 	for customer := 1; customer <= 30; customer++ {
