@@ -27,6 +27,7 @@ type kind struct {
 // kinds lists the sorts of model. The first that takes a task or a file has it.
 func kinds() []kind {
 	return []kind{
+		relatedKind(),
 		forestKind(),
 		fillKind(),
 		tableKind(),

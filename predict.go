@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/educe-ilp/educe/internal/decision"
+	"github.com/educe-ilp/educe/internal/relate"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
@@ -130,8 +131,12 @@ func (m *Model) WriteFacts(ctx context.Context, t *Task, w io.Writer) ([]Message
 	if err != nil {
 		return nil, err
 	}
+	relatedFacts, err := t.rows.relatedFacts(ctx, rules.Needs())
+	if err != nil {
+		return nil, err
+	}
 	next := 1
-	return t.rows.stream(ctx, rules.Needs(), func(_ *table.Sheet, typed *table.Table) error {
+	return t.rows.stream(ctx, relate.Own(rules.Needs()), func(sheet *table.Sheet, typed *table.Table) error {
 		var text []byte
 		if next == 1 {
 			text = append(text, ":- dynamic cell/3.\n"...)
@@ -139,8 +144,12 @@ func (m *Model) WriteFacts(ctx context.Context, t *Task, w io.Writer) ([]Message
 		for fact := range decision.Facts(typed, next) {
 			text = append(append(text, fact.String()...), '\n')
 		}
+		text, err := relatedFacts(text, sheet, next)
+		if err != nil {
+			return err
+		}
 		next += typed.Rows
-		_, err := w.Write(text)
+		_, err = w.Write(text)
 		return err
 	})
 }

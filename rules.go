@@ -13,6 +13,7 @@ import (
 	"github.com/educe-ilp/educe/internal/learn"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/learn/rulelist"
+	"github.com/educe-ilp/educe/internal/relate"
 	"github.com/educe-ilp/educe/internal/rulepage"
 	"github.com/educe-ilp/educe/internal/table"
 	"github.com/educe-ilp/educe/internal/task"
@@ -53,6 +54,8 @@ type TableResult struct {
 	// Leaks are columns that each give the target away alone, and WithoutLeaks scores the best rules on the others.
 	Leaks        []string
 	WithoutLeaks *Score
+	// Related is nil unless the table came with others, or from a database.
+	Related *RelatedResult
 
 	page rulepage.Page
 }
@@ -84,7 +87,7 @@ func tableKind() kind {
 			if !decision.IsModel(data) {
 				return nil, nil
 			}
-			m, err := decision.Parse(path, string(data))
+			m, err := relate.Parse(path, string(data))
 			return tableRules{m}, err
 		},
 	}
@@ -92,25 +95,33 @@ func tableKind() kind {
 
 func (tableRules) kind() string { return TableKind }
 
-func (m tableRules) String() string { return m.Program.String() }
+func (m tableRules) String() string { return relate.Program(m.Model).String() }
 
 func learnRules(_ context.Context, t *Task, opts Options, work fit.Options) (*Result, error) {
 	if opts.Method != learn.Auto && opts.Method != rulesMethod {
 		return nil, fmt.Errorf("the method %s cannot learn from a table", opts.Method)
 	}
-	data, o := t.task.Table, opts.Rules
-	found, err := rulelist.FromTask(data, rulelist.Settings{
-		Positive: o.Positive, Costs: o.Costs, MaxRules: max(o.MaxRules, 0), MaxConditions: max(o.MaxConditions, 0), MaxTests: max(opts.MaxBody, 0),
-		Curve: o.Curve, NoHeldOut: o.NoHeldOut || t.rows == nil, // such a task is itself a fold
-	}, work)
+	found, err := rulelist.FromTask(t.task.Table, opts.ruleSettings(t), work)
 	if err != nil {
 		return nil, err
 	}
-	m := tableRules{found.Model}
+	return rulesResult(t.task, found), nil
+}
+
+func (opts Options) ruleSettings(t *Task) rulelist.Settings {
+	o := opts.Rules
+	return rulelist.Settings{
+		Positive: o.Positive, Costs: o.Costs, MaxRules: max(o.MaxRules, 0), MaxConditions: max(o.MaxConditions, 0), MaxTests: max(opts.MaxBody, 0),
+		Curve: o.Curve, NoHeldOut: o.NoHeldOut || t.rows == nil, // such a task is itself a fold
+	}
+}
+
+func rulesResult(t *task.Task, found *rulelist.Outcome) *Result {
+	m, data := tableRules{found.Model}, t.Table
 	train := m.List.Tally(data.Features, data.Target)
 	r := &Result{
 		Model: &Model{model: m}, Method: rulesMethod, Status: BestSoFar, Size: m.Program.Size(),
-		Cost: found.Cost, Tested: found.Tested, Train: m.scoreOf(train, true), Warnings: distinct(t.task.Warnings, found.Warnings),
+		Cost: found.Cost, Tested: found.Tested, Train: m.scoreOf(train, true), Warnings: distinct(t.Warnings, found.Warnings),
 		Table: &TableResult{Rules: len(found.Rules), Conditions: found.Size()},
 	}
 	if found.HeldOut != nil {
@@ -120,8 +131,8 @@ func learnRules(_ context.Context, t *Task, opts Options, work fit.Options) (*Re
 		without := tableRules{leak.Without}
 		r.Table.Leaks, r.Table.WithoutLeaks = leak.Columns, new(without.scoreOf(without.List.Tally(data.Features, data.Target), true))
 	}
-	r.Table.page = rulepage.Page{Task: t.task, Outcome: found, Warnings: r.Warnings}
-	return r, nil
+	r.Table.page = rulepage.Page{Task: t, Outcome: found, Warnings: r.Warnings}
+	return r
 }
 
 // WriteHTML writes a self-contained page about the rules of a table.
@@ -152,12 +163,15 @@ var errNotTable = errors.New("this model holds the rules of a table, so it needs
 
 func (m tableRules) test(ctx context.Context, t *Task, opts Options) (Score, error) {
 	if t.rows == nil && t.isTable() { // a fold of the table that m was learned from
-		return m.scoreOf(m.List.Tally(t.task.Table.Features, t.task.Table.Target), true), nil
+		return m.scoreOf(m.List.Tally(t.features(m.Schema), t.task.Table.Target), true), nil
 	} else if t.rows == nil {
 		return Score{}, errNotTable
 	}
 	target := m.Target
 	target.Name = cmp.Or(t.rows.target, target.Name)
+	if s, done, err := m.testInEngine(ctx, t.rows, target); done || err != nil {
+		return s, err
+	}
 	tally, needs, all := decision.NewTally(target), m.Needs(), 0
 	warnings, err := t.rows.stream(ctx, append(slices.Clip(needs), target), func(_ *table.Sheet, typed *table.Table) error {
 		truth := typed.Columns[len(needs)]

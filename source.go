@@ -23,6 +23,7 @@ type source struct {
 // sources lists the formats. The first that recognises a path reads it.
 func sources() []source {
 	return []source{
+		relatedSource(),
 		tableSource(),
 		alephSource(),
 		metagolSource(),
@@ -35,6 +36,8 @@ type Task struct {
 	task  *task.Task
 	files []string
 	rows  *rows // nil unless the source is a table
+	// around is nil unless the table to learn from has others around it, or is in a database.
+	around *around
 	// held, in a Casebook, is the batches that its model scans.
 	held []*table.Table
 	memo memo
@@ -61,6 +64,8 @@ type LoadOptions struct {
 	// Target names the column of a table to predict, and Table says how to read the others.
 	Target string
 	Table  TableOptions
+	// Related says how to read a folder, a database, or a table with others to join.
+	Related RelatedOptions
 	// Ensemble says how a model of ForestKind reads the table.
 	Ensemble EnsembleOptions
 	// Threads defaults to one for each core.
@@ -81,7 +86,7 @@ type LoadOptions struct {
 	WithBias bool
 }
 
-// Load reads the source at path: a table in CSV, TSV, XLSX or Parquet, or
+// Load reads the source at path: a table in CSV, TSV, XLSX or Parquet, a folder or database of tables, or
 // a Popper task, which is a folder with exs.pl
 // and, if wanted, bk.pl and bias.pl. If ctx ends first, Load returns its error.
 func Load(ctx context.Context, path string, opts LoadOptions) (*Task, error) {

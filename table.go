@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/educe-ilp/educe/internal/source/related"
 	"github.com/educe-ilp/educe/internal/source/tabular"
 	"github.com/educe-ilp/educe/internal/table"
 )
@@ -41,6 +42,8 @@ type rows struct {
 	// ignore and ensemble say which columns are an ensemble's features.
 	ignore   []string
 	ensemble EnsembleOptions
+	// related is nil unless the table has others around it, or is in a database.
+	related *related.Source
 }
 
 func tableSource() source {
@@ -70,7 +73,7 @@ func FromRows(ctx context.Context, header []string, cells [][]string, opts LoadO
 
 // loadTable reads the table for learning. For a model, it leaves the reading to that model, which streams.
 func loadTable(ctx context.Context, files []string, opts LoadOptions, open func() (*table.Reader, error)) (*Task, error) {
-	t := &Task{files: files, rows: &rows{open: open, target: opts.Target, styles: opts.Table.styles(), ignore: opts.Table.Ignore, ensemble: opts.Ensemble}}
+	t := &Task{files: files, rows: opts.rows(open)}
 	if opts.For != nil {
 		return t, nil
 	}
@@ -79,18 +82,25 @@ func loadTable(ctx context.Context, files []string, opts LoadOptions, open func(
 		return nil, err
 	}
 	defer r.Close()
-	types := map[string]table.Kind{}
-	for name, kind := range opts.Table.Types {
-		types[name] = table.Kind(kind)
-	}
-	t.task, err = tabular.Read(ctx, r, tabular.Options{
-		Target: opts.Target, SplitBy: opts.Table.SplitBy, Ignore: opts.Table.Ignore, Types: types,
-		Styles: t.rows.styles, Threads: cmp.Or(opts.Threads, runtime.GOMAXPROCS(0)),
-	})
-	if err != nil {
+	if t.task, err = tabular.Read(ctx, r, opts.tabular()); err != nil {
 		return nil, err
 	}
 	return t, nil
+}
+
+func (o LoadOptions) rows(open func() (*table.Reader, error)) *rows {
+	return &rows{open: open, target: o.Target, styles: o.Table.styles(), ignore: o.Table.Ignore, ensemble: o.Ensemble}
+}
+
+func (o LoadOptions) tabular() tabular.Options {
+	types := map[string]table.Kind{}
+	for name, kind := range o.Table.Types {
+		types[name] = table.Kind(kind)
+	}
+	return tabular.Options{
+		Target: o.Target, SplitBy: o.Table.SplitBy, Ignore: o.Table.Ignore, Types: types,
+		Styles: o.Table.styles(), Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)),
+	}
 }
 
 // Column tells how a column of a table was taken.
@@ -121,11 +131,17 @@ func (t *Task) isTable() bool { return t.task != nil && t.task.Table != nil }
 // stream reads the rows by a schema, a batch at a time, and returns the warnings.
 // The first call of each comes even if there are no rows.
 func (r *rows) stream(ctx context.Context, schema table.Schema, each func(*table.Sheet, *table.Table) error) ([]Message, error) {
+	if r.related != nil {
+		return r.streamRelated(ctx, schema, each)
+	}
 	reader, err := r.open()
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
+	if err := checkDerived(schema, reader); err != nil {
+		return nil, err
+	}
 	binder, err := schema.Bind(reader, r.styles)
 	if err != nil {
 		return nil, err

@@ -27,6 +27,7 @@ func commands(a *app) []*cobra.Command {
 		learnCommand(a),
 		testCommand(a),
 		applyCommand(a),
+		exportCommand(a),
 		explainCommand(a),
 		windowCommand(a),
 		fillCommand(a),
@@ -64,13 +65,15 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root := rootCommand(a)
 	root.SetArgs(args)
 	status := exitDone
-	switch err := root.Execute(); {
+	ctx, stop, hide := forServers(args)
+	defer stop()
+	switch err := root.ExecuteContext(ctx); {
 	case errors.Is(err, errNoProgram):
 		status = exitNoProgram
 	case err != nil:
 		// A bad flag stops the parse, perhaps before --json is reached.
 		a.json = a.json || slices.Contains(args, "--json")
-		a.fail(err)
+		a.fail(err, hide)
 		status = exitBadInput
 	}
 	if err := a.stdout.Flush(); err != nil {
@@ -131,10 +134,15 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return ctx, stop
 }
 
-// fail reports bad input or usage.
-func (a *app) fail(err error) {
+// fail reports bad input or usage. hide takes secrets out of it.
+func (a *app) fail(err error, hide *strings.Replacer) {
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted; any query was cancelled")
+	}
 	messages := diag.Messages(err)
-	for _, m := range messages {
+	for i, m := range messages {
+		m.File, m.Text = hide.Replace(m.File), hide.Replace(m.Text)
+		messages[i] = m
 		fmt.Fprintf(a.stderr, "error: %v\n", m)
 	}
 	if a.json {

@@ -17,6 +17,7 @@ func features() featureList {
 	return featureList{
 		prologFeature().about("Prolog tasks"),
 		tables.about("tables"),
+		relatedFeature().about("related tables and databases"),
 		fillFeature(tables),
 		forestFeature(tables).about("forests and other tree ensembles"),
 		sharesFeature().about("SHAP, LIME and rules"),

@@ -34,8 +34,8 @@ func tableFeature() feature {
 		shows: func(m *educe.Model) bool { return m.Kind() == educe.TableKind },
 		learned: func(out *report, t *educe.Task, r *educe.Result) error {
 			rulesLearned(out, t, r)
-			if html == "" {
-				return nil
+			if err := showRelated(out, r.Table.Related); err != nil || html == "" {
+				return err
 			}
 			return safefile.Write(html, t.Files(), r.WriteHTML)
 		},
@@ -119,8 +119,11 @@ func rulesLearned(out *report, t *educe.Task, r *educe.Result) {
 	out.set("columns", t.Columns())
 	out.set("train", scoreFields(r.Train))
 	showRules(out, r.Train)
-	out.line("\n%s, %s. Right on %s of the %s learned from.",
-		count(found.Rules, "rule"), count(found.Conditions, "condition"), percent(r.Train.Accuracy), count(r.Train.Examples, "row"))
+	rows := count(r.Train.Examples, "row") + " learned from"
+	if from := found.Related; from != nil && from.Sample > 0 {
+		rows = fmt.Sprintf("%s in the database, learned from %d of them in %s", count(r.Train.Examples, "row"), from.Sample, count(len(from.Errors), "round"))
+	}
+	out.line("\n%s, %s. Right on %s of the %s.", count(found.Rules, "rule"), count(found.Conditions, "condition"), percent(r.Train.Accuracy), rows)
 	if found.HeldOut != nil {
 		fields := scoreFields(*found.HeldOut)
 		fields["by"] = found.HeldOutBy

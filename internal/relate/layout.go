@@ -48,6 +48,12 @@ type Link struct {
 // without the ".0" that a column of whole numbers gains when it has blanks. An empty key joins nothing.
 func Key(cell string) string { return strings.TrimSuffix(strings.Trim(cell, " "), ".0") }
 
+// WholeKey reads a key that is a whole number, written as a database would write it.
+func WholeKey(key string) (int64, bool) {
+	n, ok := table.Constant(key).(logic.Int)
+	return int64(n), ok
+}
+
 // Table returns the related table with this name, or nil.
 func (l *Layout) Table(name string) *Table {
 	if i := slices.IndexFunc(l.Tables, func(t *Table) bool { return t.Name == name }); i >= 0 {

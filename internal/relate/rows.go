@@ -59,6 +59,27 @@ func (s *Scope) Extend(own *table.Table, schema table.Schema) *table.Table {
 	return t
 }
 
+// Own returns the fields of a schema that are not derived.
+func Own(schema table.Schema) table.Schema {
+	return slices.DeleteFunc(slices.Clone(schema), func(f table.Field) bool { return f.Derived != nil })
+}
+
+// Derive returns the columns of a schema for all the rows of target, given those of Own(schema).
+func Derive(schema table.Schema, own *table.Table, target *Rows, data Data) *table.Table {
+	t, next := &table.Table{Rows: own.Rows}, own.Columns
+	for _, f := range schema {
+		var c *table.Column
+		if feature, ok := f.Derived.(*Feature); ok {
+			c, _ = feature.Evaluate(target, nil, data)
+			c.Name = f.Name
+		} else {
+			c, next = next[0], next[1:]
+		}
+		t.Columns = append(t.Columns, c)
+	}
+	return t
+}
+
 // Read types what is needed of a sheet.
 func (n *Need) Read(sheet *table.Sheet, styles table.Styles) (*Rows, []diag.Message, error) {
 	for _, key := range n.Keys {
@@ -177,6 +198,13 @@ func (r *Rows) Hop(link *Link, data Data) *Hop {
 	}
 	r.hops[link] = h
 	return h
+}
+
+// Joins reports whether any row of target has a related row, at the first step of any feature.
+func Joins(features []*Feature, target *Rows, data Data) bool {
+	return slices.ContainsFunc(features, func(f *Feature) bool {
+		return slices.ContainsFunc(target.Hop(f.Steps[0].Link, data).groupOf, func(group int32) bool { return group != 0 })
+	})
 }
 
 // Matcher finds the matches of a feature by nested loops. It serves one goroutine.

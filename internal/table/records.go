@@ -26,6 +26,17 @@ func FromRecords(name string, header []string, records Records) *Reader {
 	return r
 }
 
+// IsMissing reports whether a cell has no value, in a field that is not ordered.
+func (f *Field) IsMissing(cell string) bool {
+	c := &Column{Field: *f}
+	known := map[string]int32{}
+	for code, level := range f.Levels {
+		known[f.Key(level)] = int32(code)
+	}
+	c.readLevels([]int32{0}, []string{cell}, []int{1}, known)
+	return c.IsMissing(0)
+}
+
 // Read types a whole sheet by the schema, as a Binder does.
 func (s Schema) Read(sheet *Sheet, styles Styles) (*Table, []diag.Message, error) {
 	binder, err := s.Bind(&Reader{file: sheet.File, Names: sheet.Names}, styles)
