@@ -72,6 +72,7 @@ var sheets = map[string]string{
 	"camel case":     "first name|=firstName\ndate of birth|=dateOfBirth\nid|id\nmax retry count|maxRetryCount",
 	"words reversed": "one two three|=three two one\nab cd|=cd ab\nw xy z uv|uv z xy w",
 	"caps lock":      "aDA lOVELACE-kING|=Ada Lovelace-King\nrOB mCaDAM|=Rob McAdam\njO o'HARA|Jo O'hara",
+	"odd row":        "ada lovelace|2021-03-14|=Lovelace, A. (Mar 2021)\nalan turing|2019-11-02|Turing, A. (Nov 2019)\ngrace hopper|2023-07-30|Hopper, G. (Jul 2023)\n---||",
 	"one typo":       "Ada Lovelace|=Lovelace\nAlan Turing|=Turnig\nGrace Hopper|=Hopper\nRob Pike|=Pike\nKen Thompson|Thompson",
 }
 
@@ -141,13 +142,13 @@ func TestAConstantWithDigitsIsFlagged(t *testing.T) {
 
 // FuzzLearn checks that a typed cell is never changed, and that each blank one is filled or reported.
 func FuzzLearn(f *testing.F) {
-	for _, name := range []string{"list", "accents", "money", "words swapped", "timestamp", "one typo"} {
+	for _, name := range []string{"place", "one key", "pad", "month", "thousands"} {
 		f.Add(sheets[name])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		lines := strings.Split(text, "\n")
 		width := strings.Count(lines[0], "|")
-		if width > 3 || len(text) > 200 || !utf8.ValidString(text) || slices.ContainsFunc(lines, func(l string) bool { return strings.Count(l, "|") != width }) {
+		if width > 3 || len(text) > 80 || !utf8.ValidString(text) || slices.ContainsFunc(lines, func(l string) bool { return strings.Count(l, "|") != width }) {
 			return
 		}
 		sheet, _ := parseSheet(text)

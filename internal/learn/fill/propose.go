@@ -29,7 +29,7 @@ const (
 	constantLetterCost = 2.0
 	constantDigitCost  = 2.6
 	constantWordCost   = 4.0 // more, for each word
-	copiableWordCost   = 2.0 // more again, if the row holds it
+	copiableWordCost   = 4.0 // more again, if the row holds it
 	seamCost           = 3.5 // a constant and a piece that meet inside a word
 )
 
