@@ -74,13 +74,13 @@ type Attempt struct {
 
 // trail lists the literals passed, the latest first.
 type trail struct {
-	literal int
-	call    prove.Value
-	before  *trail
+	literal      int
+	call, answer prove.Value
+	before       *trail
 }
 
-// Step is a literal of an Attempt: as it was called, and as it stands now. Both are canonical.
-type Step struct{ Call, Goal prove.Value }
+// Step is a literal of an Attempt: as it was called, as it was answered, and as it stands now. All are canonical.
+type Step struct{ Call, Answer, Goal prove.Value }
 
 // Miss is an Attempt that has met a literal with no answer.
 type Miss struct {
@@ -106,7 +106,7 @@ func (w *Walker) Head(a Attempt) prove.Value {
 // Steps lists the literals that a has passed. A negation is given as it was called.
 func (w *Walker) Steps(a Attempt) (steps []Step) {
 	for t := a.last; t != nil; t = t.before {
-		step := Step{t.call, t.call}
+		step := Step{t.call, t.answer, t.answer}
 		if _, negation := Negated(a.Rule.literals[t.literal]); !negation {
 			step.Goal = w.Canonical(w.literal(a, t.literal))
 		}
@@ -207,9 +207,9 @@ func (w walk) run(p part, a Attempt, then func(Attempt) Flow) Flow {
 	}
 	goal := w.literal(a, p.literal)
 	call, flow := w.Canonical(goal), Next
-	passed := a
-	passed.last = &trail{p.literal, call, a.last}
 	outcome := w.visitor.Solve(call, func(answer prove.Value) bool {
+		passed := a
+		passed.last = &trail{p.literal, call, answer, a.last}
 		flow = then(w.bound(passed, goal, answer))
 		return flow == Next
 	})
@@ -248,7 +248,7 @@ func (w walk) test(p part, a Attempt, then func(Attempt) Flow) Flow {
 	if first != nil {
 		return w.miss(Miss{Attempt: a, Goal: denial, Because: w.Steps(*first)})
 	}
-	if a.last = (&trail{p.literal, denial, a.last}); p.kind == notPart {
+	if a.last = (&trail{p.literal, denial, denial, a.last}); p.kind == notPart {
 		return then(a)
 	}
 	return w.run(p.parts[2], a, then)

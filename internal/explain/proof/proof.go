@@ -51,11 +51,15 @@ type Tracer struct {
 	goals   map[derive.Step]*goalNode
 	misses  map[prove.Value]*miss
 	weights map[logic.Pred]int
+	// tables holds all the answers of some calls to the tabled predicates. It is nil once a call has had too many to list.
+	tabled []logic.Pred
+	tables map[prove.Value][]prove.Value
 }
 
 // New returns a tracer for p beside a background. A proof is undecided after maxSteps.
 func New(ctx context.Context, background *prove.DB, p logic.Program, maxSteps int64) *Tracer {
-	t := &Tracer{Walker: derive.New(ctx, background, p, maxSteps), maxSteps: maxSteps, pure: true, weights: map[logic.Pred]int{}}
+	t := &Tracer{Walker: derive.New(ctx, background, p, maxSteps), maxSteps: maxSteps, pure: true, weights: map[logic.Pred]int{},
+		tabled: p.Tabled, tables: map[prove.Value][]prove.Value{}}
 	for _, c := range p.Clauses {
 		for term := range logic.Subterms(logic.Conjunction(c.Body...)) {
 			if pred, _ := logic.PredOf(term); slices.Contains([]logic.Atom{"!", "->", "*->", `\+`, "not", "once", "var", "nonvar", "==", `\==`, `\=`, "findall", "forall"}, pred.Name) {
@@ -69,7 +73,35 @@ func New(ctx context.Context, background *prove.DB, p logic.Program, maxSteps in
 // Work returns the steps taken so far.
 func (t *Tracer) Work() int64 { return t.Machine.Steps() + t.charged }
 
-func (t *Tracer) spent() bool { return t.Work() > t.limit }
+// Spent reports whether the work for the latest tree has run out, so that a shorter proof or a nearer miss may exist.
+func (t *Tracer) Spent() bool { return t.Work() > t.limit }
+
+// solve is Ask, except that it keeps the answers of tabled calls, which the prover would work out afresh each time.
+// One list serves all the goals that differ only in their last argument.
+func (t *Tracer) solve(goal prove.Value, yield func(prove.Value) bool) prove.Outcome {
+	open := t.Opened(goal)
+	if !t.pure || t.tables == nil || !t.Own(goal) || !slices.Contains(t.tabled, t.Pred(goal)) || goal != open && !t.Ground(goal) {
+		return t.Ask(goal, yield)
+	}
+	answers, known := t.tables[open]
+	if !known {
+		var all bool
+		if answers, all = t.Nearby(goal, maxWays); !all || slices.ContainsFunc(answers, func(a prove.Value) bool { return !t.Ground(a) }) {
+			t.tables = nil
+			return t.Ask(goal, yield)
+		}
+		t.tables[open] = answers
+	}
+	outcome := prove.False
+	for _, answer := range answers {
+		if goal == open || goal == answer {
+			if outcome = prove.True; !yield(answer) {
+				break
+			}
+		}
+	}
+	return outcome
+}
 
 // Trace explains the first answer to a goal, or why there is none. If the goal
 // is undecided because of an error in the program or its background, that is returned too.
@@ -82,7 +114,7 @@ func (t *Tracer) Trace(goal prove.Value) (*Node, *diag.Message) {
 	case failure != nil:
 		return &Node{Goal: goal, Outcome: prove.Undecided}, &failure.Message
 	case outcome == prove.True:
-		return t.why(derive.Step{Call: goal, Goal: answer}), nil
+		return t.why(derive.Step{Call: goal, Answer: answer, Goal: answer}), nil
 	case outcome == prove.False:
 		return t.whyNot(goal), nil
 	}

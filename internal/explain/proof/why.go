@@ -45,7 +45,7 @@ type graph struct {
 
 func (t *Tracer) goalOf(s derive.Step) *goalNode {
 	if t.pure {
-		s.Call = s.Goal
+		s.Call, s.Answer = s.Goal, s.Goal
 	}
 	if t.goals[s] == nil {
 		t.goals[s] = &goalNode{Step: s}
@@ -81,7 +81,7 @@ func (g *graph) meet(n *goalNode) {
 }
 
 func (g *graph) search(root *goalNode) {
-	for next := 0; !g.spent(); {
+	for next := 0; !g.Spent(); {
 		g.measure(1)
 		tips := unopened(root, map[*goalNode]bool{})
 		if len(tips) == 0 {
@@ -103,16 +103,17 @@ func (g *graph) search(root *goalNode) {
 
 // open finds the ways of proving n. It may find none, as when a rule needs a constraint or a side effect to carry between its literals.
 func (g *graph) open(n *goalNode) {
-	if g.spent() {
+	if g.Spent() {
 		return
 	}
 	n.opened = true
 	g.charged += goalSteps
 	shortest := unproved // of the ways that call nothing of the program
 	g.Walk(n.Call, derive.Visitor{
+		Solve: g.solve,
 		Skips: func(r *derive.Rule) bool { return g.pure && !r.Branches && len(r.Body) >= shortest },
 		Proved: func(a derive.Attempt) derive.Flow {
-			if g.charged += goalSteps; g.Head(a) == n.Goal {
+			if g.charged += goalSteps; g.Head(a) == n.Answer {
 				w := way{rule: a.Rule, steps: g.Steps(a)}
 				for _, s := range w.steps {
 					if g.Own(s.Goal) {
@@ -125,7 +126,7 @@ func (g *graph) open(n *goalNode) {
 					return derive.NextRule
 				}
 			}
-			if len(n.ways) == maxWays || g.spent() {
+			if len(n.ways) == maxWays || g.Spent() {
 				return derive.Stop
 			}
 			return derive.Next

@@ -50,13 +50,14 @@ func (t *Tracer) missesOf(goal prove.Value, skips func(*derive.Rule) bool) (near
 	recursions := 0
 	recursive := func(m derive.Miss) bool { return t.Own(m.Goal) && t.Pred(m.Goal) == t.Pred(goal) }
 	complete = t.Walk(goal, derive.Visitor{
+		Solve:  t.solve,
 		Skips:  skips,
 		Proved: func(derive.Attempt) derive.Flow { return derive.NextRule },
 		Missed: func(m derive.Miss) derive.Flow {
 			if all = append(all, &miss{Miss: m}); recursive(m) {
 				recursions++
 			}
-			if t.charged += goalSteps; len(all) >= maxMisses || t.spent() {
+			if t.charged += goalSteps; len(all) >= maxMisses || t.Spent() {
 				return derive.NextRule
 			}
 			return derive.Next
@@ -86,7 +87,7 @@ func (t *Tracer) missesOf(goal prove.Value, skips func(*derive.Rule) bool) (near
 
 // nearest returns the nearest miss of a goal that fails. It is nil within the search for that same miss, or once the work has run out.
 func (t *Tracer) nearest(goal prove.Value) *miss {
-	if m, seen := t.misses[goal]; seen || t.spent() {
+	if m, seen := t.misses[goal]; seen || t.Spent() {
 		return m
 	}
 	t.misses[goal] = nil
@@ -159,7 +160,7 @@ func (t *Tracer) whyEach(steps []derive.Step) []*Node {
 
 // passedOver explains why no rule with a cut before the one used applied to a call.
 func (t *Tracer) passedOver(call prove.Value, used *derive.Rule) []*Node {
-	if t.spent() {
+	if t.Spent() {
 		return nil
 	}
 	misses, _ := t.missesOf(call, func(r *derive.Rule) bool { return r.Number >= used.Number || !r.Cuts })

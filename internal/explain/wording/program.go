@@ -1,9 +1,7 @@
 package wording
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,17 +125,56 @@ func (w *Writer) bodiesOf(goal logic.Term, fresh *int) (bodies [][]logic.Term) {
 }
 
 // Conditions words each goal in the body of c, in order.
-func (w *Writer) Conditions(c logic.Clause) []string { return w.conditions(c.Body, w.variablesOf(c)) }
-
-func (w *Writer) conditions(goals []logic.Term, n namer) []string {
-	texts := make([]string, len(goals))
-	for i, goal := range goals {
+func (w *Writer) Conditions(c logic.Clause) []string {
+	n, texts := w.variablesOf(c), make([]string, len(c.Body))
+	for i, goal := range c.Body {
 		texts[i] = w.say(goal, false, n)
 	}
 	return texts
 }
 
+// fused words some goals, and folds one that only looks a value up into the next, if
+// that alone uses it: "the size of the piece is at least 3". It also returns how many texts the first goals, up to a place, became.
+func (w *Writer) fused(goals []logic.Term, place int, n *variables) (texts []string, before int) {
+	lookups := map[int]logic.Var{}
+	for i := 0; i < len(goals)-1; i++ {
+		v, _ := lastOf(goals[i]).(logic.Var)
+		template, values := w.templateFor(goals[i], false)
+		_, slot, _ := strings.Cut(template, " is {")
+		gives := values == nil && w.phraseOf(goals[i]).valued || values != nil && values[logic.Var(strings.TrimSuffix(slot, "}"))] == v
+		_, negated := derive.Negated(goals[i+1])
+		// A chain of lookups is folded only in pairs, which a reader can still follow.
+		if gives && !negated && n.uses[v] == 2 && !n.spelled[v] && lookups[i-1] == "" && slices.Contains(slices.Collect(logic.Subterms(goals[i+1])), logic.Term(v)) {
+			lookups[i] = v
+			n.shared[n.nouns[v]]--
+		}
+	}
+	for i, goal := range goals {
+		if v := lookups[i]; v != "" {
+			n.phrases[v] = "{}"
+			n.phrases[v] = strings.TrimSuffix(w.say(goal, false, n), " is {}")
+		} else if texts = append(texts, w.say(goal, false, n)); i < place {
+			before = len(texts)
+		}
+	}
+	return texts, before
+}
+
+// settled returns c with the constant in place of each variable that its last goals only set to one.
+func settled(c logic.Clause) logic.Clause {
+	for len(c.Body) > 0 {
+		last := len(c.Body) - 1
+		pair, ok := logic.Match(c.Body[last], "=", 2)
+		if !ok || !isVar(pair[0]) || isVar(pair[1]) || logic.Args(pair[1]) != nil || slices.Contains(slices.Collect(logic.Subterms(logic.Conjunction(c.Body[:last]...))), pair[0]) {
+			break
+		}
+		c.Head, c.Body = logic.Substitute(c.Head, map[logic.Var]logic.Term{pair[0].(logic.Var): pair[1]}), c.Body[:last]
+	}
+	return c
+}
+
 func (w *Writer) rule(c logic.Clause, afterCut bool) explain.Rule {
+	c = settled(c)
 	at, last := slices.IndexFunc(c.Body, isCut), len(c.Body)-1
 	forbids := at == last-1 && derive.Forbids(c)
 	goals := slices.Clone(c.Body)
@@ -146,7 +183,8 @@ func (w *Writer) rule(c logic.Clause, afterCut bool) explain.Rule {
 	}
 	goals = slices.DeleteFunc(goals, func(t logic.Term) bool { return isCut(t) || t == logic.Atom("true") })
 	n := w.variablesOf(c)
-	r := explain.Rule{Conditions: w.conditions(goals, n), Fact: len(goals) == 0 && !afterCut}
+	conditions, guards := w.fused(goals, at, n)
+	r := explain.Rule{Conditions: append([]string{}, conditions...), Fact: len(goals) == 0 && !afterCut}
 	n.concluding = true
 	r.Conclusion = w.say(c.Head, forbids, n)
 	if afterCut && len(goals) > 0 {
@@ -155,144 +193,10 @@ func (w *Writer) rule(c logic.Clause, afterCut bool) explain.Rule {
 	switch {
 	case at >= 0 && (at == last || forbids):
 		r.Evidence = "This settles it: no later rule is tried."
-	case at > 0:
-		r.Evidence = fmt.Sprintf("Once %s, no later rule is tried, even if the rest fails.", explain.Series(w.conditions(goals[:at], n), "and"))
+	case guards > 0:
+		r.Evidence = fmt.Sprintf("Once %s, no later rule is tried, even if the rest fails.", explain.Series(conditions[:guards], "and"))
 	case derive.Cuts(c):
 		r.Evidence = "This rule has a cut, so the later ones may not be tried."
 	}
 	return r
-}
-
-// variables is the namer for one clause. A variable is "a car" and then "the car", or "car A" if there are several.
-type variables struct {
-	nouns map[logic.Var]string
-	uses  map[logic.Var]int
-	// spelled holds those that are part of a larger term, and so keep their names.
-	spelled    map[logic.Var]bool
-	shared     map[string]int
-	letters    map[logic.Var]string
-	met        map[logic.Var]bool
-	concluding bool
-}
-
-func (w *Writer) variablesOf(c logic.Clause) *variables {
-	n := &variables{nouns: map[logic.Var]string{}, uses: map[logic.Var]int{}, spelled: map[logic.Var]bool{}, shared: map[string]int{}, letters: map[logic.Var]string{}, met: map[logic.Var]bool{}}
-	guessed := map[logic.Var]string{}
-	for _, goal := range append(simpleGoals(c.Body), c.Head) {
-		pred, _ := logic.PredOf(goal)
-		p := w.phraseOf(goal)
-		_, values := w.templateFor(goal, false)
-		for i, arg := range logic.Args(goal) {
-			v, isVariable := arg.(logic.Var)
-			if at := w.placeOf(pred, p, i); isVariable && at.declared {
-				n.nouns[v] = cmp.Or(n.nouns[v], at.noun)
-			} else if isVariable && (guessed[v] == "" || guessed[v] == "state" || guessed[v] == "item") {
-				guessed[v] = cmp.Or(at.noun, guessed[v])
-			}
-			for part := range logic.Subterms(arg) {
-				if v, ok := part.(logic.Var); ok && !isVariable && values == nil {
-					if n.spelled[v] = n.spelled[v] || !isPlainSum(arg); !n.spelled[v] {
-						guessed[v] = "number"
-					}
-				}
-			}
-		}
-		for _, slot := range slices.Sorted(maps.Keys(values)) {
-			if v, ok := values[slot].(logic.Var); ok {
-				n.nouns[v] = cmp.Or(n.nouns[v], nounOf(string(slot)))
-			}
-		}
-	}
-	for t := range logic.Subterms(c.Term()) {
-		if v, ok := t.(logic.Var); ok && v != logic.Anonymous {
-			n.nouns[v] = cmp.Or(nounOf(string(v)), n.nouns[v], guessed[v], "thing")
-			if n.uses[v]++; n.uses[v] == 2 {
-				n.shared[n.nouns[v]]++
-			}
-		}
-	}
-	return n
-}
-
-// simpleGoals is derive.Literals that also looks into the goals of forall and findall.
-func simpleGoals(goals []logic.Term) (simple []logic.Term) {
-	for _, goal := range derive.Literals(goals...) {
-		switch pred, _ := logic.PredOf(goal); pred.String() {
-		case "forall/2":
-			simple = append(simple, simpleGoals(logic.Args(goal))...)
-		case "findall/3", "bagof/3", "setof/3":
-			simple = append(simple, simpleGoals(logic.Args(goal)[1:2])...)
-		default:
-			simple = append(simple, goal)
-		}
-	}
-	return simple
-}
-
-// isSum reports whether t is arithmetic, in which a noun can stand for a variable.
-func isSum(t logic.Term) bool {
-	pred, _ := logic.PredOf(t)
-	return pred.Arity == 2 && vocabulary(" + - * / // mod ").has(string(pred.Name))
-}
-
-// isPlainSum reports whether t is arithmetic all the way down to its variables and constants.
-func isPlainSum(t logic.Term) bool {
-	args := logic.Args(t)
-	return args == nil || isSum(t) && isPlainSum(args[0]) && isPlainSum(args[1])
-}
-
-func (n *variables) open(t logic.Term) bool {
-	v, ok := t.(logic.Var)
-	return ok && n.uses[v] < 2
-}
-
-func (n *variables) nounOf(t logic.Term) string {
-	v, _ := t.(logic.Var)
-	if v == logic.Anonymous {
-		return "thing"
-	} else if n.spelled[v] {
-		return ""
-	}
-	return n.nouns[v]
-}
-
-func (n *variables) name(t logic.Term, at place) string {
-	v, ok := t.(logic.Var)
-	noun := n.nouns[v]
-	switch {
-	case !ok && isSum(t) && isPlainSum(t):
-		parts := logic.Args(t)
-		operand := func(t logic.Term) string {
-			if isSum(t) {
-				return "(" + n.name(t, place{}) + ")"
-			}
-			return n.name(t, place{})
-		}
-		return operand(parts[0]) + " " + string(t.(*logic.Compound).Name) + " " + operand(parts[1])
-	case !ok && logic.Args(t) != nil:
-		return logic.Format(t)
-	case !ok:
-		return constant(t)
-	case n.open(t) && at.none:
-		return strings.Replace("no "+cmp.Or(noun, at.noun, "thing"), "no thing", "nothing", 1)
-	case n.open(t):
-		some := map[bool]string{true: "any", false: "some"}[at.denied || n.concluding]
-		if noun = cmp.Or(noun, at.noun, "thing"); noun == "thing" {
-			return some + noun
-		}
-		return some + " " + noun
-	case n.spelled[v]:
-		return string(v)
-	case n.shared[noun] > 1:
-		for next := 0; n.letters[v] == ""; next++ {
-			if letter := logic.VarName(next); !n.spelled[letter] && !slices.Contains(slices.Collect(maps.Values(n.letters)), string(letter)) {
-				n.letters[v] = string(letter)
-			}
-		}
-		return noun + " " + n.letters[v]
-	case n.met[v]:
-		return "the " + noun
-	}
-	n.met[v] = true
-	return article(noun)
 }

@@ -103,6 +103,8 @@ func (t *telling) trace(goal prove.Value) *proof.Node {
 		t.e.Warnings = append(t.e.Warnings, *failure)
 	} else if n.Outcome == prove.Undecided {
 		t.e.Warnings = append(t.e.Warnings, diag.Message{Text: "the proof was cut short; if the program ends, allow more with --max-steps"})
+	} else if note := "Tracing reached its limit, so a shorter proof or a nearer miss may exist."; t.tracer.Spent() && !slices.Contains(t.e.Notes, note) {
+		t.e.Notes = append(t.e.Notes, note)
 	}
 	return n
 }

@@ -28,6 +28,7 @@ const (
 type things struct {
 	inline bool
 	names  map[string]string
+	nouns  map[logic.Pred]string
 	counts map[string]int
 	list   []explain.Thing
 }
@@ -103,7 +104,7 @@ func (th *things) name(t logic.Term, at place) string {
 		return text
 	}
 	if th.names == nil {
-		th.names, th.counts = map[string]string{}, map[string]int{}
+		th.names, th.nouns, th.counts = map[string]string{}, map[logic.Pred]string{}, map[string]int{}
 	}
 	if th.names[text] == "" {
 		pred, _ := logic.PredOf(t)
@@ -113,6 +114,9 @@ func (th *things) name(t logic.Term, at place) string {
 		} else if pred.Name == logic.Cons {
 			noun = "list"
 		}
+		// Terms of one shape are one kind of thing.
+		noun = cmp.Or(th.nouns[pred], noun)
+		th.nouns[pred] = noun
 		th.counts[noun]++
 		th.names[text] = noun + " " + strconv.Itoa(th.counts[noun])
 		th.list = append(th.list, explain.Thing{Name: th.names[text], Term: shortened(text, longestTerm), Grid: gridIn(t)})
