@@ -42,7 +42,7 @@ p.`)
 		"edge(a, b)":              "there is an edge from a to b",
 		"move_up(w(1,1), w(1,2))": "“move up” leads from w(1, 1) to w(1, 2)",
 		"q(a, b, c)":              "“q” holds of a, b and c",
-		`\+ 0.00012345678912 > 1`: "0.000123456789… is not greater than 1",
+		`\+ 0.00012345678912 > 1`: "0.0001234567… is not greater than 1",
 		"owes(al, bo, 0)":         "al and bo are quits",
 		"owes(al, '{N}', 5)":      "al owes '{N}' 5 pounds",
 		`\+ owes(al, bo, 5)`:      "al does not owe bo 5 pounds",
@@ -70,8 +70,8 @@ func TestPrograms(t *testing.T) {
 		},
 		"safe(Room) :- inv1(Room).\ninv1(A) :- lit(A).\ninv1(A) :- path(A, B), inv1(B).": {
 			"If “safe loop” holds of a room, then the room is safe.",
-			"If a thing is lit, then “safe loop” holds of the thing.",
-			"If there is a path from place A to place B and “safe loop” holds of place B, then “safe loop” holds of place A.",
+			"If a room is lit, then “safe loop” holds of the room.",
+			"If there is a path from room A to room B and “safe loop” holds of room B, then “safe loop” holds of room A.",
 		},
 	} {
 		var got []string
