@@ -101,8 +101,8 @@ func shuffle[T any](random *rand.Rand, list []T) {
 type topic struct {
 	design.Concept
 	pool []*candidate
-	// help lists facts that hold in every case.
-	help string
+	// general lists facts that hold in every case.
+	general []string
 }
 
 // explainer explains the whole model if it is given no item. It returns nil for a form that it has only for the other.
@@ -114,16 +114,13 @@ func (m *maker) assemble(topics []topic, why explainer) (*Result, error) {
 	post := design.Block{Name: "post-test", Phase: record.Post, Title: "Part 3: test", Text: postText, Shuffle: true}
 	written := design.Block{Name: "reasons", Phase: record.Written, Title: "Part 4: in your own words"}
 	var lessons []design.Block
-	for _, t := range topics {
-		if t.help != "" {
-			pre.Help += "These facts hold in every case:\n\n" + t.help + "\n"
-		}
+	if help := generalFacts(topics); help != "" {
+		pre.Text, pre.Help, post.Help = pre.Text+"\n"+help, help, help
 	}
-	pre.Text, post.Help = strings.TrimSpace(pre.Text+"\n"+pre.Help)+"\n", pre.Help
 	for _, t := range topics {
 		triples, err := m.deal(t)
 		if err != nil {
-			return nil, err
+			return nil, errors.Join(diag.List(m.Warnings).Err(), err)
 		}
 		m.Concepts = append(m.Concepts, t.Concept)
 		lesson := design.Block{Name: "learn " + t.Name, Phase: record.Train, Title: "Part 2: learning", Text: trainText, Help: pre.Help, Shuffle: true}
@@ -159,6 +156,18 @@ func (m *maker) assemble(topics []topic, why explainer) (*Result, error) {
 	}
 	m.cross(orders)
 	return &m.Result, nil
+}
+
+func generalFacts(topics []topic) string {
+	var facts []string
+	for _, t := range topics {
+		facts = append(facts, t.general...)
+	}
+	if facts == nil {
+		return ""
+	}
+	slices.Sort(facts)
+	return "These facts hold in every case:\n\n- " + strings.Join(slices.Compact(facts), "\n- ") + "\n"
 }
 
 // split makes two lessons of one: its easier half, and its harder.

@@ -60,39 +60,50 @@ func (m *maker) inWords(r runner) (*Result, error) {
 	})
 }
 
-func (m *maker) topic(r runner, words *wording.Writer, target logic.Pred, examples []prove.Value) topic {
-	t, db := topic{Concept: design.Concept{Name: string(target.Name)}}, r.Task.Background
-	model, scene, taken := r.machine(r.Program.Program), newScenery(r, target), map[string]int{}
-	seen, hidden := map[prove.Value]bool{}, 0
+// draw picks some of the different examples of a target, by their places among all the examples.
+func (m *maker) draw(r runner, target logic.Pred, examples []prove.Value) (drawn []*candidate) {
+	seen, taken := map[prove.Value]bool{}, map[string]int{}
 	for _, i := range m.random.Perm(len(examples)) {
 		key, goal := yes, examples[i]
 		if i >= len(r.Task.Pos) {
 			key = no
 		}
-		if db.Pred(goal) != target || seen[goal] || taken[key] == sampled*m.Items {
+		if r.Task.Background.Pred(goal) == target && !seen[goal] && taken[key] < sampled*m.Items {
+			seen[goal], taken[key] = true, taken[key]+1
+			drawn = append(drawn, &candidate{Item: design.Item{Key: design.List{key}}, index: i})
+		}
+	}
+	return drawn
+}
+
+func (m *maker) topic(r runner, words *wording.Writer, target logic.Pred, examples []prove.Value) topic {
+	db, model, scene := r.Task.Background, r.machine(r.Program.Program), newScenery(r, target)
+	t := topic{Concept: design.Concept{Name: string(target.Name)}, general: scene.general(words)}
+	drawn := m.draw(r, target, examples)
+	crowded := 0
+	for _, c := range drawn {
+		if len(scene.around(examples[c.index], true)) > fewFacts {
+			crowded++
+		}
+	}
+	for _, c := range drawn {
+		goal, before := examples[c.index], model.Steps()
+		outcome, facts := model.Prove(goal), scene.around(goal, 2*crowded < len(drawn))
+		if outcome == prove.Undecided || !scene.suffice(facts, goal, outcome) {
 			continue
 		}
-		seen[goal] = true
-		taken[key]++
-		before := model.Steps()
-		outcome := model.Prove(goal)
-		facts, enough := scene.around(goal, outcome)
-		if outcome == prove.Undecided || !enough {
-			hidden++
-			continue
-		}
-		c := &candidate{Item: design.Item{Key: design.List{key}}, misfit: answerOf(outcome) != key, effort: float64(model.Steps()-before) + float64(len(facts)), index: i}
+		c.misfit, c.effort = answerOf(outcome) != c.Key[0], float64(model.Steps()-before)+float64(len(facts))
 		c.Question, c.Options = "Is this so: "+words.Atom(db.Term(goal))+"?", design.List{yes, no}
-		for _, fact := range facts {
-			c.Facts = append(c.Facts, words.Atom(db.Term(fact)))
+		if slices.ContainsFunc(scene.tables(), func(table *prove.Predicate) bool { return !scene.isCommon(table) }) {
+			c.Text = "Nothing is known of this case."
 		}
-		if c.Facts != nil {
-			c.Text = "The facts of this case:"
+		for _, fact := range facts {
+			c.Text, c.Facts = "The facts of this case:", append(c.Facts, words.Atom(db.Term(fact)))
 		}
 		t.pool = append(t.pool, c)
 	}
-	if hidden > 0 {
-		m.warn("%d of the %d examples of %s that were tried are left out, since %d facts around them do not settle the answer", hidden, len(seen), t.Name, maxFacts)
+	if left := len(drawn) - len(t.pool); left > 0 {
+		m.warn("%d of %d examples of %s are left out, since a list of up to %d facts does not settle them", left, len(drawn), t.Name, maxFacts)
 	}
 	for _, cond := range r.conditions(target) {
 		text := words.Conditions(r.Clauses[cond.clause])[cond.literal]
@@ -106,19 +117,18 @@ func (m *maker) topic(r runner, words *wording.Writer, target logic.Pred, exampl
 			}
 		}
 	}
-	// A positive is set against others that the same clause proves.
+	// A positive is matched with others that the same clause proves.
 	for i, clause := range slices.Backward(r.Clauses) {
-		if clause.Pred() == target {
-			alone := logic.Clause{Head: logic.New("$alone", clause.Head), Body: clause.Body}
-			machine := r.machine(r.Extended(logic.Program{Clauses: []logic.Clause{alone}}))
-			for _, c := range t.pool {
-				if c.Key[0] == yes && machine.Prove(db.Compound(db.Atom("$alone"), examples[c.index])) == prove.True {
-					c.rule = i
-				}
+		if clause.Pred() != target {
+			continue
+		}
+		alone := r.machine(r.Extended(logic.Program{Clauses: []logic.Clause{{Head: logic.New("$alone", clause.Head), Body: clause.Body}}}))
+		for _, c := range t.pool {
+			if c.Key[0] == yes && alone.Prove(db.Compound(db.Atom("$alone"), examples[c.index])) == prove.True {
+				c.rule = i
 			}
 		}
 	}
-	t.help = scene.general(words)
 	return t
 }
 

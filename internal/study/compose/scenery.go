@@ -2,6 +2,7 @@ package compose
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/explain/wording"
@@ -10,167 +11,286 @@ import (
 )
 
 const (
-	// maxFacts is the most that one item lists, and fewFacts the most that it lists when it could do with fewer.
+	// maxFacts is the most that one item lists, and fewFacts the most that most items should.
 	maxFacts = 60
-	fewFacts = 24
-	// maxLinks is the farthest that a listed fact lies from the goal.
-	maxLinks = 6
+	fewFacts = 30
 )
 
-// scenery finds the facts that a person needs in order to judge a goal.
+// scenery finds the facts that a person needs in order to judge a goal. It follows the goal's
+// arguments through the joins of the program, but applies none of its tests, so that which
+// facts are listed does not depend on the answer.
 type scenery struct {
 	runner
-	// all are the predicates of the background that are made of facts, and used those that the program may call.
-	all, used []*prove.Predicate
-	// common are those of used that are so small, or so like arithmetic, that they belong to no one case.
-	common []*prove.Predicate
+	db *prove.DB
+	// called holds the variables of a predicate's arguments, for each set of them that is given.
+	called map[call][]*variable
+	root   []*variable
+	all    []*variable
+	// followed says of each table of facts that the program calls whether the goal leads to it.
+	followed map[*prove.Predicate]bool
+}
+
+type call struct {
+	logic.Pred
+	given uint64
+}
+
+// variable stands for all the values that a variable of the program may take.
+type variable struct {
+	// copies get each of its values.
+	copies  []*variable
+	lookups []lookup
+	// columns are the places in facts where it stands, and others the tables whose first column holds such things.
+	columns []column
+	others  []lookup
+}
+
+type column struct {
+	*prove.Predicate
+	place int
+}
+
+func (c column) index() *prove.Index { return c.Facts.Index(1 << c.place) }
+
+// rows returns, end to end, the facts that have v in this column.
+func (c column) rows(v prove.Value) []prove.Value {
+	return c.index().Lookup(slices.Repeat([]prove.Value{v}, c.Arity))
+}
+
+// lookup finds facts by one column, and gives the others to the variables that are not nil.
+type lookup struct {
+	column
+	gives []*variable
 }
 
 func newScenery(r runner, target logic.Pred) *scenery {
-	s, db := &scenery{runner: r}, r.Task.Background
-	rules := slices.Clone(r.Clauses)
-	for _, p := range db.Preds() {
-		if !r.defines(p) {
-			rules = append(rules, db.Predicate(p).Clauses...)
-		}
-	}
-	own := slices.DeleteFunc(slices.Clone(r.Clauses), func(c logic.Clause) bool { return c.Pred() != target })
-	called := map[logic.Pred]bool{}
-	for _, c := range slices.Concat(own, logic.Needed(own, rules)) {
-		for t := range logic.Subterms(logic.Conjunction(c.Body...)) {
-			p, _ := logic.PredOf(t)
-			called[p] = true
-		}
-	}
-	for _, p := range db.Preds() {
-		switch def := db.Predicate(p); {
-		case def.Facts == nil || def.Facts.Len() == 0 || p.Arity == 0 || p.Arity > 64 || r.defines(p):
-		case def.Facts.Len() <= 2 || !slices.ContainsFunc(def.Facts.Row(0), s.isThing) && s.casesAreNamed():
-			if called[p] {
-				s.common = append(s.common, def)
-			}
-		default:
-			if s.all = append(s.all, def); called[p] {
-				s.used = append(s.used, def)
+	s := &scenery{runner: r, db: r.Task.Background, called: map[call][]*variable{}, followed: map[*prove.Predicate]bool{}}
+	s.root = s.enter(call{target, 1<<target.Arity - 1})
+	for _, p := range s.db.Preds() {
+		// A table with many facts for each thing is listed only where the program reads it.
+		if table := s.table(p); table != nil && table.Facts.Len() <= 3*(column{table, 0}).index().Keys() {
+			for _, v := range s.all {
+				if slices.ContainsFunc(v.columns, func(c column) bool { return isAbout(table, c) }) {
+					v.others = append(v.others, lookup{column: column{table, 0}})
+				}
 			}
 		}
 	}
 	return s
 }
 
-func (s *scenery) isThing(v prove.Value) bool {
-	_, isNumber := s.Task.Background.Number(v)
-	return !isNumber
+// table returns the facts of p, or nil if it is anything but a table of the background.
+func (s *scenery) table(p logic.Pred) *prove.Predicate {
+	if def := s.db.Predicate(p); def != nil && def.Facts != nil && def.Facts.Len() > 0 && p.Arity > 0 && p.Arity < 64 && !s.defines(p) {
+		return def
+	}
+	return nil
 }
 
-// casesAreNamed tells whether facts that hold only numbers are a table such as succ/2, and not about numbered cases.
-func (s *scenery) casesAreNamed() bool {
-	_, args := s.Task.Background.Split(s.Task.Pos[0])
-	return len(args) > 0 && s.isThing(args[0])
+// isAbout reports whether nearly all the first arguments of a table, by a sample, are in a column.
+func isAbout(table *prove.Predicate, c column) bool {
+	n, found := min(table.Facts.Len(), 20), 0
+	for i := range n {
+		if len(c.rows(table.Facts.Row(i * table.Facts.Len() / n)[0])) > 0 {
+			found++
+		}
+	}
+	return 10*found >= 9*n
 }
 
-// general words the common facts, if they are few enough to read.
-func (s *scenery) general(words *wording.Writer) (text string) {
-	for _, def := range s.common {
-		if def.Facts.Len() <= fewFacts {
-			for _, fact := range s.Task.Background.ClausesOf(def) {
-				if logic.Args(fact.Head)[0] != logic.Term(def.Name) { // coal(coal) only names a constant
-					text += "- " + words.Atom(fact.Head) + "\n"
-				}
+func (s *scenery) fresh() *variable {
+	s.all = append(s.all, new(variable))
+	return s.all[len(s.all)-1]
+}
+
+// enter links the clauses of a predicate, and returns the variables of its arguments.
+func (s *scenery) enter(c call) []*variable {
+	if args, known := s.called[c]; known {
+		return args
+	}
+	args := make([]*variable, c.Arity)
+	for i := range args {
+		args[i] = s.fresh()
+	}
+	s.called[c] = args
+	for _, clause := range s.rules(c.Pred) {
+		bound := map[logic.Term]*variable{}
+		for i, arg := range logic.Args(clause.Head) {
+			if isNamed(arg) && c.given>>i&1 == 1 {
+				bound[arg] = args[i]
+			}
+		}
+		// A goal waits until another has given it something to start from.
+		for goals, before := flatten(clause.Body), -1; len(goals) != before; {
+			before = len(goals)
+			goals = slices.DeleteFunc(goals, func(goal logic.Term) bool { return s.link(goal, bound) })
+		}
+		for i, arg := range logic.Args(clause.Head) {
+			if isNamed(arg) && c.given>>i&1 == 0 && bound[arg] != nil {
+				bound[arg].copies = append(bound[arg].copies, args[i])
 			}
 		}
 	}
-	return text
+	return args
 }
 
-// around returns the facts near a goal, and whether the program gets the same outcome from them alone.
-// It prefers to list those of every predicate, so that the list does not tell which ones matter.
-func (s *scenery) around(goal prove.Value, outcome prove.Outcome) ([]prove.Value, bool) {
-	for _, try := range []struct {
-		preds []*prove.Predicate
-		limit int
-	}{{s.all, fewFacts}, {s.used, maxFacts}} {
-		if facts := s.reach(goal, try.preds, try.limit); s.alone(facts).Prove(goal) == outcome && (facts != nil || s.used == nil) {
-			return facts, true
-		}
+func (s *scenery) rules(p logic.Pred) []logic.Clause {
+	if def := s.db.Predicate(p); def != nil && !s.defines(p) {
+		return def.Clauses
 	}
-	return nil, false
+	return slices.DeleteFunc(slices.Clone(s.Clauses), func(c logic.Clause) bool { return c.Pred() != p })
 }
 
-// alone returns the program on a background that has no facts about cases but these.
-func (s *scenery) alone(facts []prove.Value) *prove.Machine {
-	var only logic.Program
-	for _, def := range s.used {
-		only.Clauses = append(only.Clauses, logic.Clause{Head: logic.New(def.Name, slices.Repeat([]logic.Term{logic.Anonymous}, def.Arity)...), Body: []logic.Term{logic.Atom("fail")}})
-	}
-	for _, fact := range facts {
-		only.Clauses = append(only.Clauses, logic.Clause{Head: s.Task.Background.Term(fact)})
-	}
-	return s.machine(s.Extended(only))
+func isNamed(t logic.Term) bool {
+	_, ok := t.(logic.Var)
+	return ok && t != logic.Anonymous
 }
 
-// reach follows facts out from the goal's arguments, a link at a time, for as long as they stay within the limit.
-// It goes from a fact's first argument to its others. It goes back only where few facts share the value.
-// Facts about one thing are listed together.
-func (s *scenery) reach(goal prove.Value, preds []*prove.Predicate, limit int) []prove.Value {
-	db := s.Task.Background
-	_, args := db.Split(goal)
-	var things, facts []prove.Value
-	for _, arg := range args {
-		if !slices.Contains(things, arg) {
-			things = append(things, arg)
+// flatten returns the goals within negations and choices, in place of those.
+func flatten(goals []logic.Term) (flat []logic.Term) {
+	for _, goal := range goals {
+		if p, _ := logic.PredOf(goal); slices.Contains([]logic.Atom{",", ";", "->", "*->", `\+`, "not", "once", "forall"}, p.Name) {
+			flat = append(flat, flatten(logic.Args(goal))...)
+		} else {
+			flat = append(flat, goal)
 		}
 	}
-	for links, from := 0, 0; links < maxLinks && from < len(things); links++ {
-		var found []prove.Value
-		for _, thing := range things[from:] {
-			found = append(found, s.mentioning(thing, preds, limit)...)
+	return flat
+}
+
+// link joins a goal to the variables that are bound, and binds its others. It reports whether it had one to start from.
+func (s *scenery) link(goal logic.Term, bound map[logic.Term]*variable) bool {
+	p, _ := logic.PredOf(goal)
+	args, table := logic.Args(goal), s.table(p)
+	var given []int
+	mask := uint64(0)
+	for i, arg := range args {
+		if isNamed(arg) && bound[arg] != nil {
+			given, mask = append(given, i), mask|1<<i
 		}
-		from = len(things)
-		wider := slices.Clone(facts)
-		for _, fact := range found {
-			if !slices.Contains(wider, fact) {
-				wider = append(wider, fact)
+	}
+	if table != nil {
+		s.followed[table] = s.followed[table] || given != nil
+	}
+	if given == nil || table == nil && len(s.rules(p)) == 0 {
+		return false
+	}
+	gives := make([]*variable, len(args))
+	for i, arg := range args {
+		if isNamed(arg) && bound[arg] == nil {
+			gives[i] = s.fresh()
+			bound[arg] = gives[i]
+		}
+	}
+	if table == nil {
+		for i, inner := range s.enter(call{p, mask}) {
+			if gives[i] != nil {
+				inner.copies = append(inner.copies, gives[i])
+			} else if slices.Contains(given, i) {
+				bound[args[i]].copies = append(bound[args[i]].copies, inner)
 			}
 		}
-		if len(wider) > limit {
-			break
-		}
-		for _, fact := range wider[len(facts):] {
-			_, cells := db.Split(fact)
-			for _, v := range cells {
-				if !slices.Contains(things, v) {
-					things = append(things, v)
-				}
-			}
-		}
-		facts = wider
+		return true
 	}
-	place := func(fact prove.Value) int {
-		_, cells := db.Split(fact)
-		return slices.Index(things, cells[0])
+	narrowest := column{table, slices.MaxFunc(given, func(a, b int) int { return column{table, a}.index().Keys() - column{table, b}.index().Keys() })}
+	from := bound[args[narrowest.place]]
+	from.lookups, from.columns = append(from.lookups, lookup{narrowest, gives}), append(from.columns, narrowest)
+	for i, v := range gives {
+		if v != nil {
+			v.columns = append(v.columns, column{table, i})
+		}
 	}
-	slices.SortStableFunc(facts, func(a, b prove.Value) int { return cmp.Compare(place(a), place(b)) })
-	return facts
+	return true
 }
 
-// mentioning returns the facts that lead on from a thing. It stops soon after the limit.
-func (s *scenery) mentioning(thing prove.Value, preds []*prove.Predicate, limit int) []prove.Value {
-	db := s.Task.Background
+// around lists the facts that the program may read for a goal, those about one thing together. With context it
+// adds what else is known of the same things, which hides the properties that matter. It stops just past maxFacts.
+func (s *scenery) around(goal prove.Value, context bool) []prove.Value {
+	type binding struct {
+		*variable
+		value prove.Value
+	}
+	var queue []binding
 	var facts []prove.Value
-	for _, def := range preds {
-		key := slices.Repeat([]prove.Value{thing}, def.Arity)
-		for column := range def.Arity {
-			rows := def.Facts.Index(1 << column).Lookup(key)
-			if column > 0 && (!s.isThing(thing) || len(rows) > crowd*def.Arity) {
-				continue
-			}
-			for row := range slices.Chunk(rows, def.Arity) {
-				if facts = append(facts, db.Compound(db.Atom(string(def.Name)), row...)); len(facts) > limit {
-					return facts
+	seen, rank := map[binding]bool{}, map[prove.Value]int{}
+	bind := func(v *variable, value prove.Value) {
+		if b := (binding{v, value}); v != nil && !seen[b] {
+			seen[b], queue, rank[value] = true, append(queue, b), cmp.Or(rank[value], len(rank)+1)
+		}
+	}
+	_, args := s.db.Split(goal)
+	for i, arg := range args {
+		bind(s.root[i], arg)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		b := queue[0]
+		for _, v := range b.copies {
+			bind(v, b.value)
+		}
+		lookups := b.lookups
+		if context {
+			lookups = slices.Concat(lookups, b.others)
+		}
+		for _, l := range lookups {
+			for row := range slices.Chunk(l.rows(b.value), l.Arity) {
+				name := s.db.Atom(string(l.Name))
+				// A fact such as coal(coal) only names a constant.
+				if fact := s.db.Compound(name, row...); !slices.Contains(facts, fact) && row[0] != name {
+					if facts = append(facts, fact); len(facts) > maxFacts {
+						return facts
+					}
+				}
+				for i, v := range l.gives {
+					bind(v, row[i])
 				}
 			}
 		}
 	}
+	// The order within a thing is by name, since the order of finding would show the program's.
+	slices.SortStableFunc(facts, func(a, b prove.Value) int {
+		nameA, argsA := s.db.Split(a)
+		nameB, argsB := s.db.Split(b)
+		return cmp.Or(cmp.Compare(rank[argsA[0]], rank[argsB[0]]), cmp.Compare(s.db.Text(nameA), s.db.Text(nameB)))
+	})
 	return facts
+}
+
+// isCommon tells the tables that belong to no one case: those that the goal does not lead to, and the tiniest.
+func (s *scenery) isCommon(table *prove.Predicate) bool {
+	return !s.followed[table] || table.Facts.Len() == 1
+}
+
+func (s *scenery) tables() []*prove.Predicate {
+	return slices.SortedFunc(maps.Keys(s.followed), func(a, b *prove.Predicate) int { return cmp.Compare(a.String(), b.String()) })
+}
+
+// general words the facts that the goal does not lead to, if they are few enough to read.
+func (s *scenery) general(words *wording.Writer) (lines []string) {
+	for _, table := range s.tables() {
+		if !s.followed[table] && table.Facts.Len() <= fewFacts {
+			for _, fact := range s.db.ClausesOf(table) {
+				if logic.Args(fact.Head)[0] != logic.Term(table.Name) {
+					lines = append(lines, words.Atom(fact.Head))
+				}
+			}
+		}
+	}
+	return lines
+}
+
+// suffice reports whether the program, given no facts about cases but these, gets the same outcome.
+func (s *scenery) suffice(facts []prove.Value, goal prove.Value, outcome prove.Outcome) bool {
+	var only logic.Program
+	for _, table := range s.tables() {
+		if s.isCommon(table) {
+			continue
+		}
+		only.Clauses = append(only.Clauses, logic.Clause{Head: logic.New(table.Name, slices.Repeat([]logic.Term{logic.Anonymous}, table.Arity)...), Body: []logic.Term{logic.Atom("fail")}})
+		for _, fact := range facts {
+			if s.db.Pred(fact) == table.Pred {
+				only.Clauses = append(only.Clauses, logic.Clause{Head: s.db.Term(fact)})
+			}
+		}
+	}
+	return len(facts) <= maxFacts && s.machine(s.Extended(only)).Prove(goal) == outcome
 }

@@ -35,7 +35,7 @@ type Study struct {
 
 	// Source is the text that was parsed, and Pictures holds each picture's data URL by its name.
 	Source   string            `yaml:"-" json:"-"`
-	Pictures map[string]string `yaml:"-"`
+	Pictures map[string]string `yaml:"-" json:"-"`
 }
 
 // Exclusions say who is left out of the analysis. A zero turns a rule off.

@@ -126,12 +126,19 @@ func dataURL(folder fs.FS, name string) (string, error) {
 	return "data:image/" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data), err
 }
 
-// Digest stands for all that is frozen at the first enrolment. That is everything but comments, layout and Completion.
-func (s *Study) Digest() string {
-	frozen := *s
-	frozen.Completion = Completion{}
+// Same reports whether two study files differ only in comments, layout and Completion. It does not look at their pictures.
+func (s *Study) Same(other *Study) bool {
+	own := *s
+	own.Completion = other.Completion
+	return digest(own) == digest(other)
+}
+
+// PictureDigest stands for the contents of all the pictures.
+func (s *Study) PictureDigest() string { return digest(s.Pictures) }
+
+func digest(v any) string {
 	hash := sha256.New()
-	json.NewEncoder(hash).Encode(frozen) // Parse has refused the numbers that JSON lacks
+	json.NewEncoder(hash).Encode(v) // Parse has refused the numbers that JSON lacks
 	return hex.EncodeToString(hash.Sum(nil))
 }
 

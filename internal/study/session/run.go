@@ -37,7 +37,6 @@ type Prolific struct {
 type Run struct {
 	Design *design.Study
 	db     *store.DB
-	digest string
 	opened time.Time
 	// simulated marks everyone who enrols.
 	simulated bool
@@ -58,7 +57,7 @@ func open(d *design.Study, path string, simulated bool) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Design: d, db: db, digest: d.Digest(), opened: time.Now(), simulated: simulated}
+	r := &Run{Design: d, db: db, opened: time.Now(), simulated: simulated}
 	if err := r.load(); err != nil {
 		db.Close()
 		return nil, diag.At(diag.Place{File: path}, "%v", err)
@@ -84,11 +83,17 @@ func (r *Run) load() error {
 		}); err != nil {
 			return err
 		}
-	case c.digest != "" && c.digest != r.digest:
+	case c.source != "" && !r.isFrozen(c):
 		return errors.New("the design was frozen when the first person enrolled, on " + time.UnixMilli(c.frozenAt).UTC().Format("2 January 2006") +
-			", and the study file has changed since; get the frozen file back with educe study export --design, or start afresh with another --store")
+			", and the study file or a picture has changed since; get the frozen file back with educe study export --design, or start afresh with another --store")
 	}
 	return r.adopt(c.people)
+}
+
+// isFrozen reports whether the design is the one in the store.
+func (r *Run) isFrozen(c *contents) bool {
+	frozen, err := design.Parse("", c.source, nil)
+	return err == nil && frozen.Same(r.Design) && c.pictures == r.Design.PictureDigest()
 }
 
 // adopt takes in the people read from a store.
@@ -201,7 +206,7 @@ func (r *Run) insert(tx *sql.Tx, p *Person, hash string, from Prolific) error {
 	var frozen bool
 	err := tx.QueryRow("SELECT count(*) FROM design").Scan(&frozen)
 	if err == nil && !frozen {
-		_, err = tx.Exec("INSERT INTO design VALUES(?, ?, ?)", r.Design.Source, r.digest, p.consented.UnixMilli())
+		_, err = tx.Exec("INSERT INTO design VALUES(?, ?, ?)", r.Design.Source, r.Design.PictureDigest(), p.consented.UnixMilli())
 	}
 	if err == nil {
 		_, err = tx.Exec("INSERT INTO people VALUES(?, ?, ?, ?, ?)", p.id, p.arm.Name, p.simulated, hash, p.consented.UnixMilli())

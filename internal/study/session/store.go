@@ -14,7 +14,7 @@ import (
 // format is described in docs/studies.md. Times are milliseconds since 1970, by the server's clock.
 func format() store.Format {
 	return store.Format{Name: "study store", ID: 0x65645354, Version: 1, Schema: `
-CREATE TABLE design(source TEXT NOT NULL, digest TEXT NOT NULL, frozen_at INTEGER NOT NULL);
+CREATE TABLE design(source TEXT NOT NULL, picture_digest TEXT NOT NULL, frozen_at INTEGER NOT NULL);
 CREATE TABLE people(id INTEGER PRIMARY KEY, arm TEXT NOT NULL, simulated INTEGER NOT NULL, token_hash TEXT UNIQUE, consented_at INTEGER);
 CREATE TABLE prolific(person INTEGER PRIMARY KEY REFERENCES people, pid TEXT NOT NULL UNIQUE, study_id TEXT NOT NULL, session_id TEXT NOT NULL);
 CREATE TABLE steps(person INTEGER REFERENCES people, step INTEGER, item TEXT NOT NULL, answer TEXT NOT NULL,
@@ -50,8 +50,8 @@ func eachRow(tx *sql.Tx, query string, use func(), columns ...any) error {
 
 // contents is all that a store holds.
 type contents struct {
-	source, digest string
-	frozenAt       int64
+	source, pictures string
+	frozenAt         int64
 	// people are in order of enrolment. They have no plan yet.
 	people []*Person
 }
@@ -84,7 +84,7 @@ func read(db *store.DB) (*contents, error) {
 		columns []any
 		use     func()
 	}{
-		{"SELECT source, digest, frozen_at FROM design", []any{&c.source, &c.digest, &c.frozenAt}, func() {}},
+		{"SELECT source, picture_digest, frozen_at FROM design", []any{&c.source, &c.pictures, &c.frozenAt}, func() {}},
 		{"SELECT id, arm, simulated, ifnull(token_hash, ''), ifnull(consented_at, 0) FROM people ORDER BY id", []any{&id, &arm, &simulated, &text, &at}, func() {
 			byID[id] = &Person{id: id, arm: design.Arm{Name: arm}, simulated: simulated, tokenHash: text, withdrew: text == "", consented: time.UnixMilli(at), weighings: map[int][]string{}}
 			c.people = append(c.people, byID[id])

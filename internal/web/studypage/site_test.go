@@ -27,7 +27,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func shipped(name string) *design.Study { return must(design.Load(examples + "studies/" + name + ".yaml")) }
+func shipped(name string) *design.Study {
+	return must(design.Load(examples + "studies/" + name + ".yaml"))
+}
 
 // site is a study that is served until the test ends.
 type site struct {
