@@ -1,5 +1,5 @@
-// Package trace names the sorting strategy that a person's comparisons follow, after Ai, Langer,
-// Muggleton and Schmid (2023). Each of 24 algorithms sorts the same items. It matches the person if
+// Package trace names the sorting strategy that a person's comparisons follow, after Lun Ai's study of
+// sequential teaching. Each of 24 algorithms sorts the same items. It matches the person if
 // they compared the same pairs (chi-squared) in the same order (Spearman's rho).
 package trace
 
