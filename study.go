@@ -3,10 +3,10 @@ package educe
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/study/compose"
 	"github.com/educe-ilp/educe/internal/table"
 )
@@ -112,7 +112,7 @@ func sampleRows(ctx context.Context, model rowModel, t *Task, target table.Field
 		passed += typed.Rows
 		return nil
 	}); err != nil {
-		return nil, nil, nil, errors.Join(err, errors.New("a study takes its answer keys from the true labels; --target names their column"))
+		return nil, nil, nil, append(diag.Messages(err), Message{Text: "a study takes its answer keys from the true labels; --target names their column"})
 	} else if labelled == 0 {
 		return nil, nil, nil, fmt.Errorf("no row has a value for %q, so there are no answer keys", target.Name)
 	}

@@ -120,7 +120,7 @@ func (m *maker) assemble(topics []topic, why explainer) (*Result, error) {
 	for _, t := range topics {
 		triples, err := m.deal(t)
 		if err != nil {
-			return nil, errors.Join(diag.List(m.Warnings).Err(), err)
+			return nil, append(diag.Messages(err), m.Warnings...)
 		}
 		m.Concepts = append(m.Concepts, t.Concept)
 		lesson := design.Block{Name: "learn " + t.Name, Phase: record.Train, Title: "Part 2: learning", Text: trainText, Help: pre.Help, Shuffle: true}

@@ -1,7 +1,9 @@
 package session
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math"
 	"slices"
@@ -19,7 +21,9 @@ import (
 // The Run that it returns is closed, and serves only to be looked at.
 func Inspect(path string) (*Run, error) {
 	db, err := store.OpenExisting(path, format())
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.At(diag.Place{File: path}, "there is no such store; educe study serve makes one, and educe study simulate makes one for a dry run")
+	} else if err != nil {
 		return nil, err
 	}
 	defer db.Close()
