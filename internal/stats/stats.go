@@ -3,8 +3,10 @@
 package stats
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -85,25 +87,17 @@ func Difference(a, b []float64) Estimate {
 // Holm adjusts p values so that the chance of any false claim among them stays
 // within the level at which they are read. A NaN stays so, and does not count as a test.
 func Holm(p []float64) []float64 {
-	adjusted := make([]float64, len(p))
-	for i, own := range p {
-		for _, smaller := range p {
-			if smaller > own {
-				continue
-			}
-			left := 0.0
-			for _, other := range p {
-				if other >= smaller {
-					left++
-				}
-			}
-			if left > 0 {
-				adjusted[i] = max(adjusted[i], min(left*smaller, 1))
-			}
+	var tests []int
+	for i := range p {
+		if !math.IsNaN(p[i]) {
+			tests = append(tests, i)
 		}
-		if math.IsNaN(own) {
-			adjusted[i] = own
-		}
+	}
+	slices.SortFunc(tests, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+	adjusted, highest := slices.Clone(p), 0.0
+	for done, i := range tests {
+		highest = max(highest, min(float64(len(tests)-done)*p[i], 1))
+		adjusted[i] = highest
 	}
 	return adjusted
 }
