@@ -138,8 +138,8 @@ const referenceRows = 20
 func explainRow(ctx context.Context, cases *educe.Casebook, reference *educe.Task, row int) (x explained) {
 	x.answer, x.err = cases.Answer(ctx, row)
 	for _, q := range []educe.Question{
-		{As: "shap"}, {As: "shap"}, //REF
-		{As: "lime"}, {As: "lime"}, //SAMPLES
+		{As: "shap"}, {As: "shap", Reference: reference},
+		{As: "lime", Samples: 500}, {As: "lime", Samples: 5000},
 		{As: "rules"}, {As: "contrast"},
 	} {
 		q.Row = row

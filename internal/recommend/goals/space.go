@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/explain/attribution"
 	"github.com/educe-ilp/educe/internal/recommend"
 	"github.com/educe-ilp/educe/internal/recommend/slate"
 	"github.com/educe-ilp/educe/internal/table"
@@ -76,12 +77,12 @@ func (s *space) nearest(from int, rows []int, allowed func(place int) bool) int 
 }
 
 // overlap is the Jaccard index of what two explanations of one kind name: leading columns, changed columns, or conditions.
-func overlap(a, b recommend.Candidate) float64 { return jaccard(mentions(a), mentions(b)) }
+func overlap(a, b recommend.Candidate) float64 { return attribution.Jaccard(mentions(a), mentions(b)) }
 
 func mentions(c recommend.Candidate) (names []string) {
 	e := c.Explanation
 	if e.Attribution != nil {
-		for _, share := range e.Attribution.Shares[:min(c.Size, 5)] {
+		for _, share := range e.Attribution.Shares[:min(c.Size, attribution.Leading)] {
 			names = append(names, share.Column)
 		}
 	}
@@ -95,9 +96,4 @@ func mentions(c recommend.Candidate) (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-func jaccard(a, b []string) float64 {
-	either := len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))))
-	return float64(len(a)+len(b)-either) / float64(max(1, either))
 }
