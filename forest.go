@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/diag"
@@ -50,6 +51,8 @@ type ensemble struct {
 	// bound is set if it has been fitted to a table's columns, with these options.
 	bound   bool
 	options EnsembleOptions
+	// knownCuts holds those of each column that a contrast has asked for. To find them takes a walk of every tree.
+	knownCuts sync.Map
 }
 
 const forestMethod = "forest"
@@ -170,7 +173,7 @@ func (m *ensemble) bind(source *rows) (*ensemble, error) {
 	case o.Classes != nil:
 		e = e.Named(o.Classes)
 	}
-	bound := &ensemble{e, m.file, true, o}
+	bound := &ensemble{Ensemble: e, file: m.file, bound: true, options: o}
 	if e.Trainer == forest.Educe && o.Features == nil {
 		return bound, nil
 	}
@@ -241,7 +244,12 @@ func (m *ensemble) classify(ctx context.Context, rows *table.Table, opts Options
 }
 
 func (m *ensemble) cuts(column string) []float64 {
-	return m.Cuts(slices.IndexFunc(m.Schema, func(f table.Field) bool { return f.Name == column }))
+	cuts, known := m.knownCuts.Load(column)
+	if !known {
+		cuts = m.Cuts(slices.IndexFunc(m.Schema, func(f table.Field) bool { return f.Name == column }))
+		m.knownCuts.Store(column, cuts)
+	}
+	return cuts.([]float64)
 }
 
 func (m *ensemble) predicts() string    { return targetName(m.Target) }

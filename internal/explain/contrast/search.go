@@ -17,6 +17,8 @@ import (
 const (
 	// roundCells bounds the cells of the rows tried for one number of changes.
 	roundCells = 100_000
+	// numberMoves bounds the values tried for one number, of which a forest may tell tens of thousands apart. shorten then draws on them all.
+	numberMoves = 512
 	// starts is how many distant rows are brought nearer, and randomRows how many are made up to find some.
 	starts, randomRows = 6, 512
 )
@@ -104,7 +106,12 @@ func (s *search) ofSize(size int) (tries []variant, all bool) {
 	}
 	moves := make([][]move, len(s.axes))
 	for i, a := range s.axes {
-		moves[i] = a.thinned(each, s.row.Columns[a.column].Kind.Ordered())
+		most, ordered := each, s.row.Columns[a.column].Kind.Ordered()
+		if ordered {
+			most = min(each, numberMoves)
+		}
+		moves[i] = a.thinned(most, ordered)
+		all = all && len(moves[i]) == len(a.moves)
 	}
 	var extend func(from int, chosen []move)
 	extend = func(from int, chosen []move) {
