@@ -16,7 +16,7 @@ const (
 	roundSteps = 512
 	epochs     = 2
 	// lambda weighs later steps' errors in a target. At 0 the target is the paper's r + γV(s′).
-	lambda = 0.8
+	lambda = 0.4
 	// The learning rate falls from firstRate to nothing.
 	firstRate = 3e-3
 	// Exploration falls from always to lastExplore, over this share of the steps.

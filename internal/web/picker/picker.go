@@ -44,6 +44,8 @@ type Page struct {
 	Model, Table string
 	Cases        Cases
 	Recommender  *recommend.Recommender
+
+	recent recent
 }
 
 const (
@@ -131,7 +133,8 @@ func (p *Page) rows(ctx context.Context, r rowsRequest) (rowsReply, error) {
 
 type offerRequest struct {
 	Person, Goal string
-	Row          int
+	// Next, if it is a row, is explained ahead while the person reads.
+	Row, Next int
 }
 
 // card is an explanation in a slate. A withheld one has no HTML.
@@ -167,9 +170,12 @@ func (p *Page) offer(ctx context.Context, r offerRequest) (offerReply, error) {
 	case utf8.RuneCountInString(r.Person) > maxName:
 		return reply, refusal{fmt.Errorf("a name has at most %d characters", maxName)}
 	}
-	explanations, err := p.Cases.Explanations(ctx, r.Row)
+	explanations, err := p.recent.explanations(ctx, p.Cases, r.Row)
 	if err != nil {
 		return reply, refusal{err} // to ask again would not help
+	}
+	if r.Next >= 1 && r.Next <= p.Cases.Rows() {
+		defer func() { go p.recent.explanations(ctx, p.Cases, r.Next) }()
 	}
 	offered, items, withheld := recommend.Faithful(explanations)
 	for _, c := range withheld {

@@ -95,7 +95,7 @@ async function explain(row) {
   listed.forEach((r, i) => (part("rows").children[i].ariaCurrent = r === row ? "true" : null));
   part("slate").ariaBusy = "true";
   /** @type {Offer | undefined} */
-  const offer = await ask("offer", { person: field("person").value.trim(), goal, row: current });
+  const offer = await ask("offer", { person: field("person").value.trim(), goal, row: current, next: listed[listed.indexOf(row) + 1]?.number ?? current + 1 });
   if (turn !== asked.offer) return;
   part("question").textContent = row.answer ? `Why “${row.answer}” for row ${current}?` : `Row ${current}`;
   part("status").textContent = "";
