@@ -150,6 +150,7 @@ func (c *parquetColumn) values(data []byte, encoding format.Encoding, n int) ([]
 	if n == 0 {
 		return nil, nil
 	}
+	//lint:ignore SA1019 files in version 1 of the format still use PlainDictionary
 	if encoding == format.PlainDictionary || encoding == format.RLEDictionary {
 		indexes, err := new(rle.DictionaryEncoding).DecodeInt32(nil, data)
 		for i := 0; i < n && err == nil; i++ {
