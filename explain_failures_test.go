@@ -75,8 +75,8 @@ func TestTreeOfDepth100StaysAdditive(t *testing.T) {
 			lists[key] += fmt.Sprint(value, " ")
 		}
 		lists["leaf_value"] += fmt.Sprint(rng.Float64(), " ")
-		cells[0], cells = append(cells[0], fmt.Sprint("x", i)), append(cells, slices.Clone(cells[1]))
-		cells[i+2][i] = "1"
+		cells = append(cells, slices.Clone(cells[1]))
+		cells[0], cells[i+2][i] = append(cells[0], fmt.Sprint("x", i)), "1"
 	}
 	lists["leaf_value"], lists["leaf_count"] = lists["leaf_value"]+"0.5", strings.Repeat("1 ", depth+1)
 	text := fmt.Sprintf("tree\nnum_tree_per_iteration=1\nmax_feature_idx=%d\nobjective=regression\nTree=0\nnum_leaves=%d\n", depth-1, depth+1)

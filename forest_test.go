@@ -17,14 +17,6 @@ import (
 
 const trainerSamples = "internal/forest/testdata/"
 
-// must stops the test at an error, with its place.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // sharedData returns the path of some public data, or skips the test.
 func sharedData(t *testing.T, name string) string {
 	path := filepath.Join("../shared/data", name)

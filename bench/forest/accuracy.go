@@ -13,30 +13,30 @@ import (
 	"github.com/educe-ilp/educe/internal/table"
 )
 
-// seeds is how many forests are averaged on a table of under manyRows, where one row is a good part of a point.
-const seeds, manyRows = 3, 5000
+// On a table of under manyRows, the seed moves accuracy by about half a point, so manySeeds forests are averaged.
+const manySeeds, manyRows = 3, 5000
 
-// accuracy cross-validates on the published folds of each table, beside the scikit-learn forest in baseline.tsv.
+// accuracy cross-validates educe and scikit-learn on each table that has published folds.
 func (b *bench) accuracy() {
-	baseline, _, err := table.Read(filepath.Join(b.data, "tables/baseline.tsv"), table.Options{ShortRows: true})
+	folds, err := filepath.Glob(filepath.Join(b.data, "tables/folds/*.txt"))
 	harness.Check(err)
-	sum, tables := 0.0, 0
-	for row := range baseline.Rows() {
-		if cells := baseline.Row(nil, row); cells[1] == "sklearn-rf100" {
-			theirs, err := strconv.ParseFloat(cells[3], 64)
-			harness.Check(err)
-			ours := b.crossValidate(cells[0])
-			fmt.Printf("accuracy %-23s educe %.2f%%, scikit-learn %.2f%%: %+.2f\n", cells[0], 100*ours, 100*theirs, 100*(ours-theirs))
-			sum, tables = sum+ours-theirs, tables+1
+	for _, path := range folds {
+		name := strings.TrimSuffix(filepath.Base(path), ".txt")
+		if !b.only.MatchString("accuracy " + name) {
+			continue
 		}
+		file, seeds := filepath.Join(b.data, "tables", name+".csv"), 1
+		sheet, _, err := table.Read(file, table.Options{})
+		if harness.Check(err); sheet.Rows() < manyRows {
+			seeds = manySeeds
+		}
+		ours, theirs := 100*crossValidate(sheet, path, seeds), 100*b.peer("accuracy", file, path, strconv.Itoa(seeds)).Accuracy
+		fmt.Printf("accuracy %-23s educe %.2f%%, scikit-learn %.2f%%: %+.2f\n", name, ours, theirs, ours-theirs)
 	}
-	fmt.Printf("accuracy, mean difference: %+.2f points\n", 100*sum/float64(tables))
 }
 
-func (b *bench) crossValidate(name string) float64 {
-	sheet, _, err := table.Read(filepath.Join(b.data, "tables", name+".csv"), table.Options{})
-	harness.Check(err)
-	text, err := os.ReadFile(filepath.Join(b.data, "tables/folds", name+".txt"))
+func crossValidate(sheet *table.Sheet, folds string, seeds int) float64 {
+	text, err := os.ReadFile(folds)
 	harness.Check(err)
 	ctx, foldOf, right, all := context.Background(), strings.Fields(string(text)), 0, 0
 	for fold := range 5 {
@@ -47,7 +47,7 @@ func (b *bench) crossValidate(name string) float64 {
 		}
 		train, err := educe.FromRows(ctx, sheet.Header, parts[false], educe.LoadOptions{Target: sheet.Names[len(sheet.Names)-1]})
 		harness.Check(err)
-		for seed := uint64(0); seed == 0 || seed < seeds && sheet.Rows() < manyRows; seed++ {
+		for seed := range uint64(seeds) {
 			r, err := educe.Learn(ctx, train, educe.Options{Method: "forest", Seed: seed})
 			harness.Check(err)
 			test, err := educe.FromRows(ctx, sheet.Header, parts[true], educe.LoadOptions{For: r.Model})

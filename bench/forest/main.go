@@ -47,9 +47,7 @@ func main() {
 		theirs, ours := b.peer("train", adult), b.best("learn", adult, "--target", "label", "--method", "forest", "-o", b.scratch("adult.forest"))
 		fmt.Printf("%-32s educe %.3f s, scikit-learn %.3f s: %.1f times\n", "train adult", ours.Wall, theirs.Seconds, theirs.Seconds/ours.Wall)
 	}
-	if b.only.MatchString("accuracy") {
-		b.accuracy()
-	}
+	b.accuracy()
 }
 
 func (b *bench) scratch(name string) string { return filepath.Join(b.Scratch, name) }
@@ -87,8 +85,8 @@ func (b *bench) forests() {
 
 // reply is what peers.py measured.
 type reply struct {
-	Seconds float64
-	Values  [][]float64
+	Seconds, Accuracy float64
+	Values            [][]float64
 }
 
 func (b *bench) run(program string, args ...string) harness.Result {

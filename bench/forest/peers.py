@@ -35,10 +35,10 @@ def coded(path):
     return x.astype(np.float32), text, table.iloc[:, -1].astype("category").cat.codes
 
 
-def forest(x, y):
+def forest(x, y, seed=0):
     from sklearn.ensemble import RandomForestClassifier
 
-    return RandomForestClassifier(100, n_jobs=threads, random_state=0).fit(x, y)
+    return RandomForestClassifier(100, n_jobs=threads, random_state=seed).fit(x, y)
 
 
 def as_xgboost(model, names):
@@ -105,6 +105,14 @@ def train(path):
     import sklearn.ensemble  # noqa: F401 (so that the import is not timed)
 
     return {"seconds": timed(lambda: forest(x.values, y), 2)[0]}
+
+
+def accuracy(path, folds, seeds):
+    """Cross-validates with text columns one-hot."""
+    table, fold = pd.read_csv(path, na_values="?"), np.loadtxt(folds)
+    x, y = pd.get_dummies(table.iloc[:, :-1]).values.astype(np.float32), table.iloc[:, -1].astype(str).values
+    right = [forest(x[fold != k], y[fold != k], seed).predict(x[fold == k]) == y[fold == k] for k in range(5) for seed in range(int(seeds))]
+    return {"accuracy": np.concatenate(right).mean()}
 
 
 print(json.dumps(globals()[job](*arguments)))

@@ -25,6 +25,8 @@ type source struct {
 	// indicator is set if the feature is 1 where the column has this level, and else 0.
 	indicator bool
 	level     string
+	// occurs means that the level was seen in the column.
+	occurs bool
 }
 
 // Bind returns the ensemble as it reads a table, of which some rows are given. Its schema then has
@@ -145,39 +147,52 @@ func (e *Ensemble) locate(sheet *table.Sheet, how Naming) ([]source, error) {
 	if e.Unnamed && how.Features == nil {
 		return e.byPosition(sheet, how.Others)
 	}
+	// absent gives the error for each feature that has no column, and readers lists the features that read each column.
+	absent, readers := map[int]error{}, map[int][]source{}
 	for feature, f := range e.Schema {
 		if how.Features != nil {
 			f.Name = how.Features[feature]
 		}
 		column, err := find(f.Name)
-		if sources[feature].column = column; err == nil {
-			continue
+		s, found := source{column: column}, err == nil
+		if !found {
+			absent[feature] = fmt.Errorf("the model needs a column that is not here: %v", err)
+			if s, found = indicatorOf(f.Name, sheet.Names); !found || !f.Kind.Ordered() || e.Trainer == Educe {
+				return nil, absent[feature]
+			}
+			s.level, s.occurs = spelledAs(s.level, sheet.Columns[s.column])
 		}
-		var found bool
-		if sources[feature], found = indicatorOf(f.Name, sheet.Names); !found || !f.Kind.Ordered() || e.Trainer == Educe {
-			return nil, fmt.Errorf("the model needs a column that is not here: %v", err)
+		sources[feature], readers[s.column] = s, append(readers[s.column], s)
+	}
+	// A feature such as city_size may only look like a level of the column city. It must occur there, or have fellows.
+	for feature, s := range sources {
+		fellows := readers[s.column]
+		if s.indicator && (len(fellows) == 1 && !s.occurs || slices.ContainsFunc(fellows, func(s source) bool { return !s.indicator })) {
+			return nil, absent[feature]
 		}
-		sources[feature].level = spelledAs(sources[feature].level, sheet.Columns[sources[feature].column])
 	}
 	return sources, nil
 }
 
-// newFinder is table.Find, but quick for the names that are spelled exactly.
-func newFinder(names []string) func(name string) (int, error) {
+func placesOf(names []string) map[string]int {
 	places := make(map[string]int, len(names))
 	for i, name := range names {
 		places[name] = i
 	}
+	return places
+}
+
+// newFinder is table.Find, but quick for the names that are spelled exactly. It also
+// finds a column that a scikit-learn ColumnTransformer passed through under a longer name.
+func newFinder(names []string) func(name string) (int, error) {
+	places := placesOf(names)
 	return func(name string) (int, error) {
 		if i, ok := places[name]; ok {
 			return i, nil
 		}
-		return table.Find(names, withoutStep(name))
+		return table.Find(names, strings.TrimPrefix(name, "remainder__"))
 	}
 }
-
-// withoutStep drops the name of a step that a scikit-learn ColumnTransformer put first, if that step leaves the values alone.
-func withoutStep(name string) string { return strings.TrimPrefix(name, "remainder__") }
 
 // indicatorOf reads a name such as port_Q, port=Q or cat__port_Q as a level of the column with the longest name that fits.
 func indicatorOf(name string, columns []string) (s source, found bool) {
@@ -186,7 +201,7 @@ func indicatorOf(name string, columns []string) (s source, found bool) {
 	for i, column := range columns {
 		for _, name := range [2]string{name, stepless} {
 			if n := len(column); n > longest && n+1 < len(name) && (name[n] == '_' || name[n] == '=') && underscored(name[:n]) == underscored(column) {
-				s, longest = source{i, true, name[n+1:]}, n
+				s, longest = source{column: i, indicator: true, level: name[n+1:]}, n
 			}
 		}
 	}
@@ -195,33 +210,35 @@ func indicatorOf(name string, columns []string) (s source, found bool) {
 
 func underscored(name string) string { return strings.ReplaceAll(name, " ", "_") }
 
-// spelledAs puts back the spaces of a level, which LightGBM writes as underscores, if the cells have spaces.
-func spelledAs(level string, cells table.Cells) string {
-	if !strings.Contains(level, "_") {
-		return level
-	}
-	spaces, underscores := false, false
+// spelledAs looks for a level among cells. It puts back the spaces that LightGBM writes as underscores.
+func spelledAs(level string, cells table.Cells) (spelling string, occurs bool) {
+	key, tried, spaces, underscores := underscored(table.Fold(level)), map[string]bool{}, false, false
 	for _, cell := range cells.All() {
-		if cell = strings.TrimSpace(cell); underscored(cell) == level {
-			return cell
+		if tried[cell] {
+			continue
 		}
+		tried[cell] = true
+		if cell = strings.TrimSpace(cell); underscored(cell) == level {
+			return cell, true
+		}
+		occurs = occurs || underscored(table.Fold(cell)) == key
 		spaces, underscores = spaces || strings.Contains(cell, " "), underscores || strings.Contains(cell, "_")
 	}
 	if spaces && !underscores {
-		return strings.ReplaceAll(level, "_", " ")
+		return strings.ReplaceAll(level, "_", " "), occurs
 	}
-	return level
+	return level, occurs
 }
 
 // byPosition takes the table's columns in order, or in the order that names such as Column_3 and f3 give.
 func (e *Ensemble) byPosition(sheet *table.Sheet, others []string) ([]source, error) {
+	places := placesOf(sheet.Names)
 	for _, prefix := range []string{"Column_", "f", ""} {
-		numbered := func(i int) int { return slices.Index(sheet.Names, prefix+strconv.Itoa(i)) }
 		var sources []source
-		for len(sources) < len(e.Schema) && numbered(len(sources)) >= 0 {
-			sources = append(sources, source{column: numbered(len(sources))})
+		for column, ok := places[prefix+"0"]; ok; column, ok = places[prefix+strconv.Itoa(len(sources))] {
+			sources = append(sources, source{column: column})
 		}
-		if len(sources) == len(e.Schema) && numbered(len(sources)) < 0 {
+		if len(sources) == len(e.Schema) {
 			return sources, nil
 		}
 	}

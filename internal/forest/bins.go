@@ -25,7 +25,9 @@ type binned struct {
 	// levels are the codes of the bins, for a feature that is not ordered.
 	levels []int32
 	// used has a bit for each bin that holds any row.
-	used [4]uint64
+	used binSet
+	// narrow means that those are all below 63, but for missingBin.
+	narrow bool
 }
 
 func bin(c *table.Column) *binned {
@@ -36,8 +38,9 @@ func bin(c *table.Column) *binned {
 		f.binLevels(c)
 	}
 	for _, b := range f.bins {
-		f.used[b>>6] |= 1 << (b & 63)
+		f.used.add(b)
 	}
+	f.narrow = f.used[0]>>63|f.used[1]|f.used[2]|f.used[3]<<1 == 0
 	return f
 }
 
@@ -52,6 +55,20 @@ func (f *binned) binNumbers(numbers []float64) {
 		}
 		f.bins[row] = uint8(b)
 	}
+}
+
+// between returns a threshold about halfway between two bins that cuts no bin in two, and the last bin below it.
+func (f *binned) between(lower, upper uint8) (last uint8, threshold float64) {
+	middle := f.high[lower]/2 + f.low[upper]/2
+	below, found := slices.BinarySearch(f.high[lower+1:upper], middle)
+	last = lower + uint8(below+bit(found))
+	high, low := f.high[last], f.low[last+1]
+	for _, threshold := range [2]float64{middle, high/2 + low/2} {
+		if high <= threshold && threshold < low {
+			return last, threshold
+		}
+	}
+	return last, high
 }
 
 // binTops returns the upper ends of all bins but the last. Each value has its own

@@ -20,7 +20,7 @@ type blockColumn struct {
 }
 
 type levelRows struct {
-	code float64
+	code int
 	rows kernel.Mask
 }
 
@@ -44,15 +44,15 @@ func (b *Block) Left(rows *kernel.Mask, t *Tree, n *Node) {
 	if n.words == 0 {
 		kernel.AtMost(rows, c.values, n.Threshold)
 	} else {
-		*rows = kernel.Mask{}
+		var m0, m1, m2, m3 uint64
+		set := t.setOf(n)
 		for i := range c.levels {
-			level := &c.levels[i]
-			all := -uint64(bit(t.GoesLeft(n, level.code)))
-			rows[0] |= level.rows[0] & all
-			rows[1] |= level.rows[1] & all
-			rows[2] |= level.rows[2] & all
-			rows[3] |= level.rows[3] & all
+			if level := &c.levels[i]; level.code>>6 < len(set) {
+				all := -(set[level.code>>6] >> (level.code & 63) & 1)
+				m0, m1, m2, m3 = m0|level.rows[0]&all, m1|level.rows[1]&all, m2|level.rows[2]&all, m3|level.rows[3]&all
+			}
 		}
+		*rows = kernel.Mask{m0, m1, m2, m3}
 	}
 	if n.MissingLeft {
 		for w := range rows {
@@ -67,11 +67,11 @@ func (c *blockColumn) prepare(hasLevels bool) {
 			bitset.Set(c.missing[:]).Add(row)
 		} else if hasLevels {
 			i := 0
-			for i < len(c.levels) && c.levels[i].code != x {
+			for i < len(c.levels) && c.levels[i].code != int(x) {
 				i++
 			}
 			if i == len(c.levels) {
-				c.levels = append(c.levels, levelRows{code: x})
+				c.levels = append(c.levels, levelRows{code: int(x)})
 			}
 			bitset.Set(c.levels[i].rows[:]).Add(row)
 		}

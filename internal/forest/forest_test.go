@@ -117,8 +117,9 @@ func TestTruncatedFilesAreRefused(t *testing.T) {
 	for name, data := range samples(t) {
 		whole, _ := Read(name, data)
 		for end := 20; whole != nil && end < len(data)-2; end += 1 + (len(data)-end)/40 {
-			// What follows an ONNX graph says nothing of the trees.
-			if e, err := Read(name, data[:end]); err == nil && !(e != nil && e.Trainer == ONNX && end > len(data)-60) || err != nil && strings.Contains(err.Error(), "\n") {
+			// What follows an ONNX graph says nothing of the trees, and outside Python a LightGBM file ends with its parameters.
+			complete := whole.Trainer == ONNX && end > len(data)-60 || bytes.HasSuffix(bytes.TrimSpace(data[:end]), []byte("end of parameters"))
+			if _, err := Read(name, data[:end]); err == nil && !complete || err != nil && strings.Contains(err.Error(), "\n") {
 				t.Fatalf("%s, cut at %d of %d bytes: error %v", name, end, len(data), err)
 			}
 		}

@@ -175,8 +175,6 @@ func readONNX(data []byte) (*Ensemble, error) {
 	return m.finish()
 }
 
-func same(lengths ...int) bool { return slices.Min(lengths) == slices.Max(lengths) }
-
 // onnxTrees is the operator's lists: those with an item for each node, and those with one for each vote of a leaf.
 type onnxTrees struct {
 	onnxGraph

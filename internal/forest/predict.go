@@ -76,7 +76,17 @@ func (t *Tree) partition(n *Node, column []float64, list, spare []int32) int {
 	left, threshold := 0, n.Threshold
 	spare = spare[:len(list)]
 	switch {
-	case n.words > 0:
+	case n.words == 1:
+		levels, missing := t.sets[n.set], bit(n.MissingLeft)
+		for i, row := range list {
+			goes := int(levels >> uint(int(column[row])) & 1)
+			if math.IsNaN(column[row]) {
+				goes = missing
+			}
+			list[left], spare[i-left] = row, row
+			left += goes
+		}
+	case n.words > 1:
 		for i, row := range list {
 			list[left], spare[i-left] = row, row
 			left += bit(t.GoesLeft(n, column[row]))

@@ -82,6 +82,24 @@ func (u unsupported) Error() string { return string(u) }
 
 func refuse(format string, args ...any) error { return unsupported(fmt.Sprintf(format, args...)) }
 
+// parseAll parses the items of a list, which may be empty.
+func parseAll[T any](list, separator string, parse func(string) (T, error)) ([]T, error) {
+	if list = strings.TrimSpace(list); list == "" {
+		return nil, nil
+	}
+	items := make([]T, 0, strings.Count(list, separator)+1)
+	for text := range strings.SplitSeq(list, separator) {
+		item, err := parse(strings.TrimSpace(text))
+		if err != nil {
+			return nil, errCutShort
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+func same(lengths ...int) bool { return slices.Min(lengths) == slices.Max(lengths) }
+
 // foreignNode is a node as a reader finds it.
 type foreignNode struct {
 	// values is nil for a split.

@@ -10,13 +10,6 @@ type binSet [4]uint64
 
 func (s *binSet) add(b uint8) { s[b>>6] |= 1 << (b & 63) }
 
-func setOfBins(bins []uint8) (s binSet) {
-	for _, b := range bins {
-		s.add(b)
-	}
-	return s
-}
-
 // split sends the first few of a feature's bins left.
 type split struct {
 	feature int32 // negative if there is no split yet
@@ -99,7 +92,15 @@ func (s *splitter) count(f *binned, samples []sample) []uint8 {
 	const many = 128 // samples, beyond which it is quicker to look in every bin than to note the bins
 	histogram, classes, column, bins := s.histogram, s.classes, f.bins, s.bins[:0]
 	var seen binSet
-	if len(samples) < many {
+	if len(samples) < many && f.narrow {
+		var word uint64 // in which missingBin has the last bit
+		for _, x := range samples {
+			b := column[x.row]
+			histogram[int(b)*classes+int(x.class)] += int32(x.weight)
+			word |= 1 << (b & 63)
+		}
+		seen = binSet{word << 1 >> 1, 3: word >> 63 << 63}
+	} else if len(samples) < many {
 		for _, x := range samples {
 			b := column[x.row]
 			histogram[int(b)*classes+int(x.class)] += int32(x.weight)

@@ -47,7 +47,7 @@ func Train(ctx context.Context, features *table.Table, target *table.Column, s S
 	parallel.For(s.Threads, len(columns), func(_, i int) { columns[i] = bin(features.Columns[i]) })
 
 	trees, growers := make([]Tree, cmp.Or(s.Trees, DefaultTrees)), make([]*grower, s.Threads)
-	ballot := &ballot{x: e.Inputs(features), classes: classes, all: make([]int64, features.Rows*classes), outOfBag: make([]int64, features.Rows*classes)}
+	ballot := &ballot{classes: classes, all: make([]int64, features.Rows*classes), outOfBag: make([]int64, features.Rows*classes)}
 	parallel.For(s.Threads, len(trees), func(worker, i int) {
 		if i > 0 && ctx.Err() != nil {
 			return
@@ -71,7 +71,6 @@ func Train(ctx context.Context, features *table.Table, target *table.Column, s S
 
 // ballot gathers the trees' votes. They are whole numbers, so the order of the trees does not count.
 type ballot struct {
-	x             Rows
 	classes       int
 	mutex         sync.Mutex
 	all, outOfBag []int64 // by row, then class
@@ -79,11 +78,6 @@ type ballot struct {
 
 func (b *ballot) cast(t *Tree, g *grower) {
 	const wholeVote = 720720 << 10 // which every number up to 16 divides
-	t.route(0, b.x, g.unseen, g.spareRows, func(leaf int32, rows []int32) {
-		for _, row := range rows {
-			g.valuesOf[row] = t.Nodes[leaf].Left
-		}
-	})
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	for row, values := range g.valuesOf {
@@ -97,7 +91,7 @@ func (b *ballot) cast(t *Tree, g *grower) {
 }
 
 func (b *ballot) winners(tally []int64) []int32 {
-	winners := make([]int32, 0, b.x.Len)
+	winners := make([]int32, 0, len(tally)/b.classes)
 	for votes := range slices.Chunk(tally, b.classes) {
 		winner := table.Missing
 		if most := slices.Max(votes); most > 0 {
@@ -126,12 +120,12 @@ type grower struct {
 	order []int32
 	tree  Tree
 
-	draws          []uint16
-	samples, spare []sample
-	counts         []int32 // by depth, side and class
-	levels         []int32
-	// unseen lists the rows that the last tree's sample left out, and valuesOf gives the values of each row's leaf.
-	unseen, spareRows, valuesOf []int32
+	draws                  []uint16
+	samples, unseen, spare []sample
+	counts                 []int32 // by depth, side and class
+	levels                 []int32
+	// valuesOf gives the place of the values of each row's leaf, in the last tree.
+	valuesOf []int32
 }
 
 func newGrower(features []*binned, target *table.Column, s Settings) *grower {
@@ -140,7 +134,7 @@ func newGrower(features []*binned, target *table.Column, s Settings) *grower {
 		Settings: s, splitter: newSplitter(classes, s.MinLeaf), features: features, target: target.Codes,
 		tries: max(1, int(math.Sqrt(float64(len(features))))), order: make([]int32, len(features)),
 		draws: make([]uint16, rows), spare: make([]sample, rows), counts: make([]int32, 2*classes*(s.MaxDepth+1)),
-		spareRows: make([]int32, rows), valuesOf: make([]int32, rows),
+		valuesOf: make([]int32, rows),
 	}
 }
 
@@ -156,7 +150,7 @@ func (g *grower) grow(source *rand.PCG) Tree {
 	g.samples, g.unseen = g.samples[:0], g.unseen[:0]
 	for row, n := range g.draws {
 		if n == 0 {
-			g.unseen = append(g.unseen, int32(row))
+			g.unseen = append(g.unseen, sample{row: int32(row)})
 			continue
 		}
 		g.samples = append(g.samples, sample{int32(row), uint16(g.target[row]), n})
@@ -164,13 +158,13 @@ func (g *grower) grow(source *rand.PCG) Tree {
 	}
 	t := &g.tree
 	t.plant(g.classes)
-	g.branch(0, g.samples, counts, 0, 0)
+	g.branch(0, g.samples, g.unseen, counts, 0, 0)
 	return t.clone()
 }
 
-// branch makes node i of the samples, whose weight in each class is counts.
+// branch makes node i of the samples, whose weight in each class is counts. The unseen rows only follow, to be voted on.
 // The first constant features of g.order have one value in all of them.
-func (g *grower) branch(i int32, samples []sample, counts []int32, depth, constant int) {
+func (g *grower) branch(i int32, samples, unseen []sample, counts []int32, depth, constant int) {
 	t := &g.tree
 	if g.begin(counts); depth < g.MaxDepth && slices.Max(counts) < g.total && g.total >= 2*g.minLeaf {
 		for next, tried := constant, 0; next < len(g.order) && (tried < g.tries || g.best.feature < 0); next++ {
@@ -187,8 +181,10 @@ func (g *grower) branch(i int32, samples []sample, counts []int32, depth, consta
 	}
 	if t.Cover[i] = float64(g.total); g.best.feature < 0 {
 		t.vote(i, counts)
-		for _, s := range samples {
-			g.valuesOf[s.row] = t.Nodes[i].Left
+		for _, rows := range [2][]sample{samples, unseen} {
+			for _, s := range rows {
+				g.valuesOf[s.row] = t.Nodes[i].Left
+			}
 		}
 		return
 	}
@@ -196,16 +192,21 @@ func (g *grower) branch(i int32, samples []sample, counts []int32, depth, consta
 	sides := g.counts[2*g.classes*(depth+1):]
 	leftCounts, rightCounts := sides[:g.classes], sides[g.classes:2*g.classes]
 	goesLeft := g.settle(&t.Nodes[i], f, leftCounts, rightCounts)
+	left, unseenLeft, child := g.partition(samples, f.bins, &goesLeft), g.partition(unseen, f.bins, &goesLeft), t.sprout(i)
+	g.branch(child, samples[:left], unseen[:unseenLeft], leftCounts, depth+1, constant)
+	g.branch(child+1, samples[left:], unseen[unseenLeft:], rightCounts, depth+1, constant)
+}
+
+// partition moves the samples that go left to the front, and counts them.
+func (g *grower) partition(samples []sample, bins []uint8, goesLeft *binSet) int {
 	left, spare := 0, g.spare[:len(samples)]
 	for k, s := range samples {
-		b := f.bins[s.row]
+		b := bins[s.row]
 		samples[left], spare[k-left] = s, s
 		left += int(goesLeft[b>>6] >> (b & 63) & 1)
 	}
 	copy(samples[left:], spare)
-	child := t.sprout(i)
-	g.branch(child, samples[:left], leftCounts, depth+1, constant)
-	g.branch(child+1, samples[left:], rightCounts, depth+1, constant)
+	return left
 }
 
 // settle writes the best split into n, and the weights of the classes on its sides. It returns the bins that go left.
@@ -220,13 +221,14 @@ func (g *grower) settle(n *Node, f *binned, left, right []int32) (goesLeft binSe
 	n.Feature = best.feature
 	if f.levels == nil {
 		n.Threshold, n.MissingLeft = math.MaxFloat64, best.missingLeft || !best.sawMissing && moreLeft
+		last := uint8(missingBin - 1)
 		if len(others) > 0 {
-			high, low := f.high[chosen[len(chosen)-1]], f.low[others[0]]
-			if n.Threshold = high/2 + low/2; n.Threshold >= low {
-				n.Threshold = high
-			}
+			last, n.Threshold = f.between(chosen[len(chosen)-1], others[0])
 		}
-		if goesLeft = setOfBins(chosen); best.missingLeft {
+		for w := range goesLeft {
+			goesLeft[w] = math.MaxUint64 >> uint(63-min(int(last)-64*w, 63))
+		}
+		if n.MissingLeft {
 			goesLeft.add(missingBin)
 		}
 		return goesLeft
@@ -242,10 +244,14 @@ func (g *grower) settle(n *Node, f *binned, left, right []int32) (goesLeft binSe
 			n.MissingLeft = true
 		} else {
 			g.levels = append(g.levels, f.levels[b])
+			goesLeft.add(b)
 		}
 	}
 	g.tree.splitBy(n, g.levels)
-	return setOfBins(chosen)
+	if n.MissingLeft {
+		goesLeft.add(missingBin)
+	}
+	return goesLeft
 }
 
 // plant empties t, to be a tree whose leaves hold the share of each class.

@@ -14,18 +14,18 @@ const maxNesting = 32
 // isUBJSON tells a binary object from a JSON one: the length of its first key follows the brace.
 func isUBJSON(data []byte) bool { return len(data) > 1 && strings.IndexByte("LlIUi$#", data[1]) >= 0 }
 
-// transcodeUBJSON rewrites Universal Binary JSON as JSON text, so that one schema reads both.
-func transcodeUBJSON(data []byte) ([]byte, error) {
-	u := &ubjson{cursor: cursor{data: data}, text: make([]byte, 0, 2*len(data))}
-	if u.value(u.marker(), 0); u.failed {
-		return nil, errCutShort
-	}
-	return u.text, nil
+// transcode rewrites Universal Binary JSON as JSON text, so that one schema reads both. It hoists the typed arrays.
+func (a *arrays) transcode(data []byte) []byte {
+	u := &ubjson{cursor: cursor{data: data}, arrays: a}
+	u.value(u.marker(), 0)
+	a.failed = u.failed
+	return u.text
 }
 
 type ubjson struct {
 	cursor
-	text []byte
+	arrays *arrays
+	text   []byte
 }
 
 func (u *ubjson) marker() byte { return u.fixed(1)[0] }
@@ -57,12 +57,20 @@ func (u *ubjson) string() {
 	u.text = append(u.text, quoted...)
 }
 
-func (u *ubjson) float(v float64, bits int) {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		u.text = strconv.AppendQuote(u.text, strconv.FormatFloat(v, 'g', -1, 64))
-	} else {
-		u.text = strconv.AppendFloat(u.text, v, 'g', -1, bits)
+// fraction reads a number of any type.
+func (u *ubjson) fraction(marker byte) float64 {
+	switch marker {
+	case 'd':
+		return float64(math.Float32frombits(binary.BigEndian.Uint32(u.fixed(4))))
+	case 'D':
+		return math.Float64frombits(binary.BigEndian.Uint64(u.fixed(8)))
 	}
+	return float64(u.integer(marker))
+}
+
+// sizeOf returns the bytes in a number of a type, or 0 if the type is no number.
+func sizeOf(marker byte) int64 {
+	return [...]int64{0, 1, 1, 2, 4, 8, 4, 8}[1+strings.IndexByte("iUIlLdD", marker)]
 }
 
 func (u *ubjson) value(marker byte, depth int) {
@@ -71,10 +79,8 @@ func (u *ubjson) value(marker byte, depth int) {
 		u.text = append(u.text, "null"...)
 	case 'T', 'F':
 		u.text = strconv.AppendBool(u.text, marker == 'T')
-	case 'd':
-		u.float(float64(math.Float32frombits(binary.BigEndian.Uint32(u.fixed(4)))), 32)
-	case 'D':
-		u.float(math.Float64frombits(binary.BigEndian.Uint64(u.fixed(8))), 64)
+	case 'd', 'D':
+		u.text = strconv.AppendFloat(u.text, u.fraction(marker), 'g', -1, 64)
 	case 'S':
 		u.string()
 	case '[':
@@ -91,13 +97,17 @@ func (u *ubjson) container(open, end byte, depth int) {
 	var typed byte
 	if u.accept('$') {
 		typed = u.marker()
-		u.failed = u.failed || strings.IndexByte("iUIlLdD", typed) < 0 // each item must take a byte
+		u.failed = u.failed || sizeOf(typed) == 0
 	}
 	count, counted := int64(0), u.accept('#')
 	if counted {
 		count = u.integer(u.marker())
 	}
 	u.failed = u.failed || depth == maxNesting || count < 0 || count > int64(len(u.data))
+	if typed != 0 && counted && open == '[' && !u.failed {
+		u.text = u.arrays.appendPlace(u.text, hoisted{u.take(uint64(count * sizeOf(typed))), typed})
+		return
+	}
 	u.text = append(u.text, open)
 	for i := int64(0); !u.failed && (counted && i < count || !counted && !u.accept(end)); i++ {
 		if i > 0 {

@@ -1,7 +1,6 @@
 package forest
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -10,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/educe-ilp/educe/internal/table"
 )
 
 // xgbModel is the part of XGBoost's schema that prediction needs.
@@ -34,114 +31,47 @@ type xgbBooster struct {
 	Name string
 	// Inner holds the trees of an older DART booster.
 	Inner   *xgbBooster `json:"gbtree"`
-	Weights float32s    `json:"weight_drop"`
+	Weights array       `json:"weight_drop"`
 	Model   struct {
 		Params struct {
 			Trees    int `json:"num_trees,string"`
 			Parallel int `json:"num_parallel_tree,string"`
 		} `json:"gbtree_model_param"`
-		Outputs integers `json:"tree_info"`
-		Weights float32s `json:"weight_drop"`
+		Outputs array `json:"tree_info"`
+		Weights array `json:"weight_drop"`
 		Trees   []xgbTree
 		Cats    struct {
 			Enc []struct {
-				Offsets integers
-				Values  []json.Number
+				Offsets, Values array
 			}
 		}
 	}
 }
 
 type xgbTree struct {
-	Left        integers `json:"left_children"`
-	Right       integers `json:"right_children"`
-	Feature     integers `json:"split_indices"`
-	Condition   float32s `json:"split_conditions"`
-	MissingLeft integers `json:"default_left"`
-	Cover       float32s `json:"sum_hessian"`
-	Kind        integers `json:"split_type"`
-	Levels      integers `json:"categories"`
-	LevelNodes  integers `json:"categories_nodes"`
-	LevelStarts integers `json:"categories_segments"`
-	LevelCounts integers `json:"categories_sizes"`
+	Left        array `json:"left_children"`
+	Right       array `json:"right_children"`
+	Feature     array `json:"split_indices"`
+	Condition   array `json:"split_conditions"`
+	MissingLeft array `json:"default_left"`
+	Cover       array `json:"sum_hessian"`
+	Kind        array `json:"split_type"`
+	Levels      array `json:"categories"`
+	LevelNodes  array `json:"categories_nodes"`
+	LevelStarts array `json:"categories_segments"`
+	LevelCounts array `json:"categories_sizes"`
 	Params      struct {
 		Width int `json:"size_leaf_vector,string"`
 	} `json:"tree_param"`
 }
 
-// float32s and integers are arrays that decode without reflection. They accept what XGBoost has written in place of a number.
-type (
-	float32s []float32
-	integers []int32
-)
-
-func (a *float32s) UnmarshalJSON(text []byte) (err error) {
-	*a, err = parseAll(strings.Trim(string(text), "[]"), ",", func(item string) (float32, error) {
-		v, err := strconv.ParseFloat(strings.Trim(item, `"`), 32)
-		return float32(v), err
-	})
-	return err
-}
-
-func (a *integers) UnmarshalJSON(text []byte) (err error) {
-	*a, err = parseAll(strings.Trim(string(text), "[]"), ",", func(item string) (int32, error) {
-		if item == "true" || item == "false" {
-			return int32(bit(item == "true")), nil
-		}
-		v, err := strconv.Atoi(item)
-		return int32(max(min(v, math.MaxInt32), math.MinInt32)), err
-	})
-	return err
-}
-
-// parseAll parses the items of a list, which may be empty.
-func parseAll[T any](list, separator string, parse func(string) (T, error)) ([]T, error) {
-	if list = strings.TrimSpace(list); list == "" {
-		return nil, nil
-	}
-	items := make([]T, 0, strings.Count(list, separator)+1)
-	for text := range strings.SplitSeq(list, separator) {
-		item, err := parse(strings.TrimSpace(text))
-		if err != nil {
-			return nil, errCutShort
-		}
-		items = append(items, item)
-	}
-	return items, nil
-}
-
-// quoteNonFinite puts quotes around the NaN and Infinity that XGBoost writes bare.
-func quoteNonFinite(text []byte) []byte {
-	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
-		return text
-	}
-	quoted, inString := make([]byte, 0, len(text)), false
-	for len(text) > 0 {
-		n := 1
-		if inString && text[0] == '\\' {
-			n = min(2, len(text))
-		}
-		inString = inString != (text[0] == '"')
-		item := text[:n]
-		for _, word := range []string{"NaN", "Infinity", "-Infinity"} {
-			if !inString && bytes.HasPrefix(text, []byte(word)) {
-				n, item = len(word), []byte(strconv.Quote(word))
-			}
-		}
-		quoted, text = append(quoted, item...), text[n:]
-	}
-	return quoted
-}
-
 func readXGBoost(data []byte) (*Ensemble, error) {
-	if isUBJSON(data) {
-		var err error
-		if data, err = transcodeUBJSON(data); err != nil {
-			return nil, err
-		}
-	}
 	var file xgbModel
-	if json.Unmarshal(quoteNonFinite(data), &file) != nil {
+	a := new(arrays)
+	if isUBJSON(data) {
+		data = a.transcode(data)
+	}
+	if json.Unmarshal(a.hoist(data), &file) != nil || a.failed {
 		return nil, errCutShort
 	}
 	l := &file.Learner
@@ -162,23 +92,26 @@ func readXGBoost(data []byte) (*Ensemble, error) {
 		return nil, err
 	}
 	model := &booster.Model
-	weights := slices.Concat(l.Booster.Weights, model.Weights)
-	if n := len(model.Trees); n != model.Params.Trees || n != len(model.Outputs) || len(weights) != 0 && len(weights) != n {
+	weights, outputs := slices.Concat(a.floats(l.Booster.Weights), a.floats(model.Weights)), a.integers(model.Outputs)
+	if n := len(model.Trees); n != model.Params.Trees || n != len(outputs) || len(weights) != 0 && len(weights) != n {
 		return nil, errCutShort
 	}
 	for i := range m.treesUsed(l.Attributes, len(model.Trees), max(model.Params.Parallel, 1)) {
-		t := Tree{First: int(model.Outputs[i]), Width: 1, Weight: 1}
+		t := Tree{First: outputs[i], Width: 1, Weight: 1}
 		if len(weights) > 0 {
 			t.Weight = float64(weights[i])
 		}
-		if err := model.Trees[i].addTo(m, t); err != nil {
+		if err := model.Trees[i].addTo(m, t, a); err != nil {
 			return nil, err
 		}
 	}
 	for i, names := range model.Cats.Enc[:min(len(model.Cats.Enc), len(m.Schema))] {
-		if m.Schema[i].Levels, err = xgbLevels(names.Offsets, names.Values); err != nil {
+		if m.Schema[i].Levels, err = xgbLevels(a.integers(names.Offsets), a.integers(names.Values)); err != nil {
 			return nil, err
 		}
+	}
+	if a.failed {
+		return nil, errCutShort
 	}
 	return m.finish()
 }
@@ -198,8 +131,8 @@ func (m *importer) treesUsed(attributes map[string]string, trees, parallel int) 
 }
 
 func (m *importer) setXGBoostObjective(objective, baseScore string, classes int) error {
-	var base float32s
-	if base.UnmarshalJSON([]byte(baseScore)) != nil || len(base) == 0 || classes > maxClasses {
+	base, err := parseAll(strings.Trim(baseScore, "[]"), ",", parseFloat32)
+	if err != nil || len(base) == 0 || classes > maxClasses {
 		return errCutShort
 	}
 	margin, outputs := func(v float64) float64 { return v }, 1
@@ -232,33 +165,37 @@ func (m *importer) setXGBoostObjective(objective, baseScore string, classes int)
 	return nil
 }
 
-func (x *xgbTree) addTo(m *importer, t Tree) error {
-	count := len(x.Left)
+func (x *xgbTree) addTo(m *importer, t Tree, a *arrays) error {
 	if x.Params.Width > 1 {
 		return refuse("its leaves are vectors; train it with multi_strategy='one_output_per_tree'")
 	}
-	if x.Kind == nil {
-		x.Kind = make(integers, count)
+	left, right, feature, missingLeft, kind := a.integers(x.Left), a.integers(x.Right), a.integers(x.Feature), a.integers(x.MissingLeft), a.integers(x.Kind)
+	condition, cover := a.floats(x.Condition), a.floats(x.Cover)
+	codes, nodes, starts, counts := a.integers(x.Levels), a.integers(x.LevelNodes), a.integers(x.LevelStarts), a.integers(x.LevelCounts)
+	if kind == nil {
+		kind = make([]int, len(left))
 	}
-	if !same(count, len(x.Right), len(x.Feature), len(x.Condition), len(x.MissingLeft), len(x.Cover), len(x.Kind)) ||
-		!same(len(x.LevelNodes), len(x.LevelStarts), len(x.LevelCounts)) {
+	if !same(len(left), len(right), len(feature), len(condition), len(missingLeft), len(cover), len(kind)) || !same(len(nodes), len(starts), len(counts)) {
 		return errCutShort
 	}
 	levels, next := map[int][]int32{}, 0
-	for i, id := range x.LevelNodes {
-		start, n := int(x.LevelStarts[i]), int(x.LevelCounts[i])
-		if start < next || n < 0 || start+n > len(x.Levels) {
+	for i, id := range nodes {
+		if starts[i] < next || starts[i] > len(codes) || counts[i] < 0 || counts[i] > len(codes)-starts[i] {
 			return errCutShort
 		}
-		levels[int(id)], next = x.Levels[start:][:n], start+n
+		next = starts[i] + counts[i]
+		for _, code := range codes[starts[i]:next] {
+			levels[id] = append(levels[id], int32(max(min(code, math.MaxInt32), -1)))
+		}
 	}
-	return m.add(t, 0, count, func(id int) (foreignNode, error) {
-		n := foreignNode{cover: float64(x.Cover[id]), feature: int(x.Feature[id]), left: int(x.Left[id]), right: int(x.Right[id]), missingLeft: x.MissingLeft[id] != 0}
+	var value [1]float64
+	return m.add(t, 0, len(left), func(id int) (foreignNode, error) {
+		n := foreignNode{cover: float64(cover[id]), feature: feature[id], left: left[id], right: right[id], missingLeft: missingLeft[id] != 0}
 		switch {
 		case n.left == -1:
-			n.values = []float64{float64(x.Condition[id])}
-		case x.Kind[id] == 0:
-			n.threshold = roundsToBelow(x.Condition[id])
+			value[0], n.values = float64(condition[id]), value[:]
+		case kind[id] == 0:
+			n.threshold = roundsToBelow(condition[id])
 		default: // the listed categories go right
 			n.byLevels, n.levels, n.left, n.right, n.missingLeft = true, levels[id], n.right, n.left, !n.missingLeft
 		}
@@ -267,19 +204,15 @@ func (x *xgbTree) addTo(m *importer, t Tree) error {
 }
 
 // xgbLevels returns the names of a category: bytes cut at offsets, or else numbers.
-func xgbLevels(offsets integers, values []json.Number) (levels []string, err error) {
+func xgbLevels(offsets, values []int) (levels []string, err error) {
 	text := make([]byte, len(values))
-	for i, value := range values {
-		v, err := value.Float64()
-		if err != nil {
-			return nil, errCutShort
-		}
-		if text[i] = byte(int(v)); len(offsets) == 0 {
-			levels = append(levels, table.FormatNumber(v))
+	for i, v := range values {
+		if text[i] = byte(v); len(offsets) == 0 {
+			levels = append(levels, strconv.Itoa(v))
 		}
 	}
 	for i := 1; i < len(offsets); i++ {
-		if offsets[i-1] < 0 || offsets[i-1] > offsets[i] || int(offsets[i]) > len(text) {
+		if offsets[i-1] < 0 || offsets[i-1] > offsets[i] || offsets[i] > len(text) {
 			return nil, errCutShort
 		}
 		levels = append(levels, string(text[offsets[i-1]:offsets[i]]))
