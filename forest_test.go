@@ -156,7 +156,11 @@ func TestSharedModelsAgreeWithTheirTrainers(t *testing.T) {
 			sameNumbers(t, name+format, r.shap(educe.Question{}), readNumbers(dir+name+format[:4]+".contribs.csv"), 2e-5)
 			if format == ".xgb.json" {
 				reference := opened(t, dir+name+format, dir+name+".background.csv").task
-				sameNumbers(t, name+", interventional", r.shap(educe.Question{Reference: reference}), readNumbers(dir+name+".xgb.interventional.csv"), 2e-5)
+				values := r.shap(educe.Question{Reference: reference})
+				for i, row := range values {
+					values[i] = row[:len(row)-1] // shap's file has no baseline
+				}
+				sameNumbers(t, name+", interventional", values, readNumbers(dir+name+".xgb.interventional.csv"), 2e-5)
 			}
 		}
 	}

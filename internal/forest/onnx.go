@@ -250,7 +250,7 @@ func (o *onnxTrees) addTo(m *importer) error {
 			if o.mode[from+place] == "LEAF" {
 				return foreignNode{values: leaves[place*t.Width:][:t.Width]}, nil
 			}
-			return o.split(from+place, places[o.yes[from+place]]-1, places[o.no[from+place]]-1)
+			return o.split(from, from+place, places)
 		})
 		if err != nil {
 			return err
@@ -262,8 +262,9 @@ func (o *onnxTrees) addTo(m *importer) error {
 	return nil
 }
 
-func (o *onnxTrees) split(i, yes, no int) (foreignNode, error) {
-	n := foreignNode{feature: int(o.feature[i]), left: yes, right: no, missingLeft: o.missing[i] != 0}
+// split reads node i, of the tree whose nodes start at from and have these places, counted from 1.
+func (o *onnxTrees) split(from, i int, places map[float64]int) (foreignNode, error) {
+	n := foreignNode{feature: int(o.feature[i]), left: places[o.yes[i]] - 1, right: places[o.no[i]] - 1, missingLeft: o.missing[i] != 0}
 	value, mode := o.value[i], o.mode[i]
 	switch mode {
 	case "BRANCH_LEQ", "BRANCH_GT":
@@ -271,15 +272,23 @@ func (o *onnxTrees) split(i, yes, no int) (foreignNode, error) {
 	case "BRANCH_LT", "BRANCH_GTE":
 		n.threshold = o.atMost(math.Nextafter(value, math.Inf(-1)))
 	case "BRANCH_EQ", "BRANCH_NEQ":
-		if value != math.Trunc(value) || value < 0 || value >= maxLevels {
-			return n, refuse("it tests a feature for being equal to %v, which is no code of a category", value)
+		// A set of categories is written as a chain of tests that share their true branch.
+		n.byLevels, n.missingLeft = true, mode == "BRANCH_NEQ"
+		for link := i; link == i || mode == "BRANCH_EQ" && link >= from && o.mode[link] == mode && o.feature[link] == o.feature[i] && o.yes[link] == o.yes[i]; link = from + n.right {
+			code := o.value[link]
+			if code != math.Trunc(code) || code < 0 || code >= maxLevels {
+				return n, refuse("it tests a feature for being equal to %v, which is no code of a category", code)
+			} else if o.mode[link] == "" {
+				return n, errCutShort
+			}
+			n.levels, n.right, n.missingLeft = append(n.levels, int32(code)), places[o.no[link]]-1, n.missingLeft || o.missing[link] != 0
+			o.mode[link] = "" // so that no link is read twice
 		}
-		n.byLevels, n.levels, n.missingLeft = true, []int32{int32(value)}, n.missingLeft || mode == "BRANCH_NEQ"
 	default:
 		return n, refuse("it has a node of the kind %q", cmp.Or(mode, "blank"))
 	}
 	if mode == "BRANCH_GT" || mode == "BRANCH_GTE" || mode == "BRANCH_NEQ" {
-		n.left, n.right, n.missingLeft = no, yes, !n.missingLeft
+		n.left, n.right, n.missingLeft = n.right, n.left, !n.missingLeft
 	}
 	return n, nil
 }
