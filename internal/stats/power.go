@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"sort"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -28,11 +27,17 @@ func Power(d float64, perArm int) float64 {
 // PerArm returns the fewest people in each of two arms that give a t test this power, such as 0.8,
 // for a difference of d standard deviations. It returns MaxPerArm if no fewer will do.
 func PerArm(d, power float64) int {
-	// The normal approximation is a little too hopeful, which bounds the search.
+	// The normal approximation is a little too hopeful, so the answer is a step or two above it.
 	z := (distuv.UnitNormal.Quantile(1-Alpha/2) + distuv.UnitNormal.Quantile(power)) / d
-	limit := 2*z*z + 10
-	if !(limit < MaxPerArm) {
+	if !(2*z*z < MaxPerArm) {
 		return MaxPerArm
 	}
-	return sort.Search(int(limit), func(n int) bool { return Power(d, n) >= power })
+	n := max(int(2*z*z), 2)
+	for n < MaxPerArm && Power(d, n) < power {
+		n++
+	}
+	for n > 2 && Power(d, n-1) >= power {
+		n--
+	}
+	return n
 }

@@ -61,7 +61,7 @@ type Effect struct {
 	WithExcluded *stats.Estimate `json:"with_excluded,omitempty"`
 	// ByResponse is a t test that counts a person's responses as independent. Its p is too small.
 	ByResponse stats.Estimate `json:"by_response"`
-	// D is Unadjusted in standard deviations, and Needed the people on each side that would give 80% power if that were the truth.
+	// D is Unadjusted in standard deviations, and Needed the people on each side that would give 80% power if Estimate were the truth.
 	D      stats.Number `json:"d"`
 	Needed int          `json:"people_needed,omitempty"`
 
@@ -231,8 +231,8 @@ func (e *Effect) estimate(m models, weights []float64) {
 			e.Estimate.P = stats.SameShares([]int{e.People[0], 0}, e.People[:])
 		}
 	}
-	size := e.Unadjusted.Value / m.post.Spread()
-	if e.D = stats.Number(size); !math.IsNaN(size) && !math.IsInf(size, 0) {
+	e.D = stats.Number(e.Unadjusted.Value / m.post.Spread())
+	if size := e.Estimate.Value / m.adjusted.Spread(); !math.IsNaN(size) && !math.IsInf(size, 0) {
 		e.Needed = stats.PerArm(size, 0.8)
 	}
 }

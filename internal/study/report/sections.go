@@ -130,7 +130,7 @@ func (r *Report) effectBlocks() []block {
 		{Note: "An effect is a difference in post-test score, which runs from 0 to 1, with one score for each person. " + adjusted +
 			" The verdict goes by Holm's p, which allows for the number of effects of a kind. Inconclusive does not mean that there is no effect: " +
 			"the interval shows what is still possible. d is the unadjusted effect in standard deviations, and the people needed are those on each " +
-			"side that would give 80% power if d were the truth."},
+			"side that would give 80% power if the effect were as measured."},
 	}
 }
 
