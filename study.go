@@ -20,6 +20,10 @@ type Study = compose.Result
 // Study makes a study of whether explanations of m help people. The true labels of t give its answer keys.
 // Load t with For and WithBias, as for Window, whose predictions the study records.
 func (m *Model) Study(ctx context.Context, t *Task, o StudyOptions, opts Options) (*Study, error) {
+	m, err := m.boundTo(t)
+	if err != nil {
+		return nil, err
+	}
 	study, err := m.compose(ctx, t, o, opts.withDefaults())
 	if err != nil {
 		return nil, err

@@ -80,7 +80,7 @@ func newStudyReport(study *educe.Study, path string) *report {
 			out.line("  %s: %s", b.Name, count(len(b.Items), "item"))
 		}
 	}
-	out.line("It needs %d people in each arm, %d in all, for an 80%% chance of finding an effect of %g standard deviations.", study.PeoplePerArm, study.PeoplePerArm*len(arms), study.Detect)
+	out.line("It needs %d people in each arm, %d in all after exclusions, for an 80%% chance of finding an effect of %g standard deviations.", study.PeoplePerArm, study.PeoplePerArm*len(arms), study.Detect)
 	out.line("Edit the consent text and the wording, then preview each arm: educe study serve %s", path)
 	out.set("file", path)
 	out.set("arms", arms)

@@ -81,6 +81,12 @@ func newMaker(o Options) (*maker, error) {
 	case o.Display != "" && (o.Forms != nil || o.Items != 0 || o.Orders || o.RealRows):
 		return nil, errors.New("--display follows a published design, so --as, --items, --orders and --real-rows do not apply; edit the study file instead")
 	}
+	o.Forms = slices.Clone(o.Forms)
+	for i, form := range o.Forms {
+		if o.Forms[i] = strings.ToLower(strings.TrimSpace(form)); o.Forms[i] == "" || slices.Index(o.Forms, o.Forms[i]) != i {
+			return nil, errors.New("--as needs the names of different forms, such as rules,shap")
+		}
+	}
 	o.Items, o.Detect = cmp.Or(o.Items, 8), cmp.Or(o.Detect, 0.5)
 	s := &design.Study{
 		Version: design.Version, Consent: consent, Debrief: debrief, PeoplePerArm: stats.PerArm(o.Detect, 0.8), AbandonMinutes: 30, Seed: o.Seed,
@@ -188,6 +194,8 @@ func (m *maker) blockNames() []string {
 
 // cross makes, in each order, a self-learning arm and one for each form.
 func (m *maker) cross(orders []string) {
+	// Each effect compares half of the people with the other half, so the orders share the number needed.
+	m.PeoplePerArm = (m.PeoplePerArm + len(orders) - 1) / len(orders)
 	for _, order := range orders {
 		for _, form := range slices.Concat([]string{""}, m.Forms) {
 			name := cmp.Or(form, "self-learning")

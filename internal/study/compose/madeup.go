@@ -23,7 +23,7 @@ const (
 )
 
 // makeUp returns rows that are nobody's. Each is mixed from a group of real rows that the model treats alike
-// and of which two in three have the same true label. That label is its key, whatever the model says.
+// and of which most have the same true label. That label is its key, whatever the model says.
 func (m *maker) makeUp(r Rows) (*table.Table, []string, error) {
 	real, err := r.kinds(r.Sample)
 	if err != nil {
@@ -38,7 +38,7 @@ func (m *maker) makeUp(r Rows) (*table.Table, []string, error) {
 	var labels, wanted []string
 	for _, group := range groups {
 		label, rows := commonest(group, r.Labels)
-		if len(rows) < crowd || 3*len(rows) < 2*len(group) {
+		if len(rows) < crowd || 2*len(rows) <= len(group) {
 			continue
 		}
 		for range max(madeUpRows/len(groups), 3) {
@@ -56,6 +56,12 @@ func (m *maker) makeUp(r Rows) (*table.Table, []string, error) {
 	for row := range r.Sample.Rows {
 		owners[rowText(r.Sample, row)]++
 	}
+	// Where the table has most of the rows that there could be, as in a designed experiment, to match one tells nothing.
+	possible := 1.0
+	for _, mix := range mixers {
+		possible *= float64(len(mix.counts))
+	}
+	dense := 2*float64(len(owners)) >= possible && !slices.ContainsFunc(mixers, func(mix mixer) bool { return mix.blends })
 	var kept []int32
 	var keys []string
 	for row := range made.Rows {
@@ -63,7 +69,7 @@ func (m *maker) makeUp(r Rows) (*table.Table, []string, error) {
 		for i, mix := range mixers {
 			rare = rare || !mix.blends && mix.counts[made.Columns[i].Text(row)] < crowd
 		}
-		if got[row] == wanted[row] && (n == 0 || n >= crowd) && !rare && len(kept) < table.BatchRows {
+		if got[row] == wanted[row] && (n == 0 || n >= crowd || dense) && !rare && len(kept) < table.BatchRows {
 			kept, keys = append(kept, int32(row)), append(keys, labels[row])
 		}
 	}

@@ -52,6 +52,12 @@ func FromRows(r Rows, o Options) (*Result, error) {
 	case n > readableColumns:
 		m.warn("each item shows the %d columns that the model reads, which is a lot to take in", n)
 	}
+	answers, err := r.Classify(r.Sample)
+	if err != nil {
+		return nil, err
+	} else if !slices.ContainsFunc(answers, func(a string) bool { return slices.ContainsFunc(classes, func(c string) bool { return sameClass(a, c) }) }) {
+		return nil, fmt.Errorf("the model never answers with a value of %s (%s); a study needs a model of classes, and --classes names those of an imported one", r.Target, table.Some(classes, 3))
+	}
 	shown, labels := r.Sample, r.Labels
 	if o.RealRows {
 		m.warn("participants will see real rows of the table")
@@ -80,20 +86,35 @@ func FromRows(r Rows, o Options) (*Result, error) {
 	if m.Forms == nil && r.List != nil {
 		m.Forms = []string{string(explain.AsRules)}
 	} else if m.Forms == nil {
-		m.Forms = []string{string(explain.AsContrast)}
+		m.Forms = []string{string(explain.AsSHAP)}
 	}
 	return m.assemble([]topic{t}, func(form string, about *candidate) (*explain.Explanation, error) {
 		if about == nil && form != string(explain.AsRules) {
 			return nil, nil
-		} else if about == nil {
-			return why(form, 0)
 		}
-		e, err := why(form, about.index+1)
-		if err == nil {
-			e.Headline = strings.NewReplacer(fmt.Sprintf("row %d", about.index+1), "this case", fmt.Sprintf("Row %d", about.index+1), "This case").Replace(e.Headline)
+		row := 0
+		if about != nil {
+			row = about.index + 1
 		}
-		return e, err
+		e, err := why(form, row)
+		if err != nil {
+			return nil, err
+		}
+		return forParticipants(*e, row), nil
 	})
+}
+
+// forParticipants takes out of an explanation what is addressed to an analyst: the row's number, and the notes on method and fit.
+func forParticipants(e explain.Explanation, row int) *explain.Explanation {
+	e.Headline = strings.NewReplacer(fmt.Sprintf("row %d", row), "this case", fmt.Sprintf("Row %d", row), "This case").Replace(e.Headline)
+	e.Notes, e.Rules = nil, slices.Clone(e.Rules)
+	for i := range e.Rules {
+		e.Rules[i].Evidence = ""
+	}
+	if e.Attribution != nil {
+		e.Notes = []string{fmt.Sprintf("Each bar shows how far that value pushes the model towards “%s” (+), or away from it (−).", e.Attribution.Class)}
+	}
+	return &e
 }
 
 func rowText(t *table.Table, row int) string {

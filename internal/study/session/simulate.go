@@ -81,7 +81,7 @@ type actor struct {
 }
 
 func newActor(p *Person, s Simulation) *actor {
-	random := rand.New(rand.NewPCG(s.Seed, uint64(p.id)))
+	random := rand.New(rand.NewPCG(s.Seed, ^uint64(p.id))) // not the stream that chose the arm
 	a := &actor{Person: p, random: random, before: 0.2 + 0.15*random.NormFloat64(), habit: random.Float64()}
 	if a.after = a.before + 0.2 + 0.1*random.NormFloat64(); p.arm.Explanation != "" {
 		a.after += s.Effect
