@@ -41,7 +41,7 @@ concepts:
       - you complete a triplet
   - name: win_2
     window: beneficial
-    because: it takes 2 clauses, and costs 14.6% of what a solution from the primitives does
+    because: it takes 2 clauses, and costs 14.8% of what a solution from the primitives does
     conditions:
       - you have two pairs
       - the opponent has no pair

@@ -15,7 +15,7 @@ debrief: |
 
   Please do not describe the questions to anyone who may take part later.
 # The people needed for 80% power at the 5% level, two-sided.
-people_per_arm: 64
+people_per_arm: 32
 # After so long a silence, a person's place in their arm is given out again.
 abandon_minutes: 30
 seed: 0
