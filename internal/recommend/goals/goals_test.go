@@ -68,7 +68,7 @@ func TestSlateQLeadsOnThePapersGoals(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	results, err := simulate.Compare(t.Context(), env, []string{"slateq", "fullslate", "always-shap", "always-lime"}, simulate.Options{Seeds: 4, Steps: 10_000, Users: 100, Threads: 2})
+	results, err := simulate.Compare(t.Context(), env, []string{"slateq", "fullslate", "always-shap", "always-lime"}, simulate.Options{Seeds: 6, Steps: 8000, Users: 100, Threads: 2})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -25,6 +25,9 @@ type Description struct {
 	StateWidth, ItemWidth int
 	// Discount is γ, the weight of the next step's value.
 	Discount float64
+	// Trace is λ, the weight of later steps' errors in a target. At 0 the target is SlateQ's
+	// r + γV(s′). More carries news back sooner through long sessions, and adds noise.
+	Trace float64
 	// Rules names the fixed policies that Session.Follow knows.
 	Rules []string
 	// Steps, Users and Seeds are the defaults for those Options.

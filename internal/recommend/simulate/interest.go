@@ -27,7 +27,7 @@ type InterestEvolution struct{}
 // Describe implements Environment. The rule "oracle" ranks by each topic's true quality.
 func (InterestEvolution) Describe() Description {
 	return Description{Goals: []string{"watch time"}, StateWidth: 2*topics + 1, ItemWidth: topics + 1,
-		Discount: 1, Rules: []string{"oracle"}, Steps: 300_000, Users: 1000, Seeds: 5}
+		Discount: 1, Trace: 0.4, Rules: []string{"oracle"}, Steps: 300_000, Users: 1000, Seeds: 5}
 }
 
 // Start implements Environment.

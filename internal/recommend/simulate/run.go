@@ -191,7 +191,7 @@ func try(ctx context.Context, env Environment, policy string, visit Visit, opts 
 			d.Discount = 0
 		}
 		a, started := newAgent(rng, d, policy, opts), time.Now()
-		t.err = train(ctx, env, a, visit, opts.Steps, d.Discount, func(goal, step int, total float64) {
+		t.err = train(ctx, env, d, a, visit, opts.Steps, func(goal, step int, total float64) {
 			p := min(curvePoints-1, (step-1)*curvePoints/opts.Steps)
 			t.totals[goal][p] += total
 			t.counts[goal][p]++

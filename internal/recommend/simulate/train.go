@@ -15,8 +15,6 @@ import (
 const (
 	roundSteps = 512
 	epochs     = 2
-	// lambda weighs later steps' errors in a target. At 0 the target is the paper's r + γV(s′).
-	lambda = 0.4
 	// The learning rate falls from firstRate to nothing.
 	firstRate = 3e-3
 	// Exploration falls from always to lastExplore, over this share of the steps.
@@ -78,11 +76,11 @@ func standardUnits(x []float64) (mean, spread float64) {
 }
 
 // train plays about so many steps, with the goals in turn. It reports each session as it ends.
-func train(ctx context.Context, env Environment, a agent, visit Visit, steps int, discount float64, ended func(goal, step int, total float64)) error {
-	goals, rng := uint64(len(env.Describe().Goals)), visit.random(ofTraining)
+func train(ctx context.Context, env Environment, d Description, a agent, visit Visit, steps int, ended func(goal, step int, total float64)) error {
+	goals, rng := uint64(len(d.Goals)), visit.random(ofTraining)
 	var e experience
 	for step := 0; step < steps && ctx.Err() == nil; {
-		progress, trace := float64(step)/float64(steps), lambda
+		progress, trace := float64(step)/float64(steps), d.Trace
 		if step == 0 {
 			trace = 1 // there are no values yet, and whole returns give the network its units
 		}
@@ -97,7 +95,7 @@ func train(ctx context.Context, env Environment, a agent, visit Visit, steps int
 				e.predicted, e.state = append(e.predicted, predicted), append(e.state, state)
 				total, done = total+reward, last
 			}
-			e.close(discount, trace)
+			e.close(d.Discount, trace)
 			ended(visit.Goal, step, total)
 		}
 		rate := firstRate * (1 - progress)
