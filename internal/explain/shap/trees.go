@@ -2,7 +2,7 @@
 //
 // For tree ensembles they are exact. An unknown feature is averaged out either by
 // the covers of the branches (path-dependent) or over reference rows (interventional).
-// Each tree gets the method that is quickest for its shape: quadrature.go, patterns.go
+// Each tree gets the method that is quickest for its shape: quadrature.go, single.go, patterns.go
 // or reference.go. For any other model, kernel.go enumerates or samples coalitions.
 package shap
 
@@ -155,6 +155,7 @@ func (c credits) of(feature int32) []float64 { return c.values[int(feature)*c.st
 // worker is the scratch space of one thread.
 type worker struct {
 	quadrature *quadratureWalk
+	single     *singleWalk
 	patterns   *patternWalk
 	reference  *referenceWalk
 }
@@ -174,7 +175,7 @@ func (s *Trees) Share(ctx context.Context, rows *table.Table, threads int) ([]at
 		blocks := s.ensemble.Blocks(part, kernel.MaskRows)
 		parallel.For(threads, len(groups), func(w, g int) {
 			if workers[w] == nil {
-				workers[w] = &worker{newQuadratureWalk(s), newPatternWalk(s), newReferenceWalk(s)}
+				workers[w] = &worker{newQuadratureWalk(s), newSingleWalk(s), newPatternWalk(s), newReferenceWalk(s)}
 			}
 			clear(groups[g].values)
 			for i := g; i < len(s.plans) && ctx.Err() == nil; i += len(groups) {
@@ -212,6 +213,8 @@ func padded(rows int) int {
 func (s *Trees) credit(ctx context.Context, w *worker, p *plan, x forest.Rows, blocks []forest.Block, to credits) {
 	switch interventional := s.reference.Len > 0; {
 	case p.depth == 0:
+	case x.Len == 1 && !interventional:
+		w.single.credit(p, x, to)
 	case p.distinct <= patternBits && (interventional || !kernel.Vectorised() && x.Len >= 2<<p.distinct):
 		w.patterns.credit(p, blocks, to)
 	case !interventional:
