@@ -4,6 +4,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -114,7 +115,12 @@ func (t *Tracer) Trace(goal prove.Value) (*Node, *diag.Message) {
 	case failure != nil:
 		return &Node{Goal: goal, Outcome: prove.Undecided}, &failure.Message
 	case outcome == prove.True:
-		return t.why(derive.Step{Call: goal, Answer: answer, Goal: answer}), nil
+		step := derive.Step{Call: goal, Answer: answer, Goal: answer}
+		n := t.why(step)
+		if t.Spent() && t.pure && t.tabled != nil && t.Own(goal) {
+			n = cmp.Or(t.hopeful(step), n)
+		}
+		return n, nil
 	case outcome == prove.False:
 		return t.whyNot(goal), nil
 	}

@@ -184,6 +184,20 @@ func TestProofOfAPathIsAShortestPath(t *testing.T) {
 	}
 }
 
+func TestPathThroughALargeGraph(t *testing.T) {
+	const nodes = 2000
+	var background strings.Builder
+	for from := range nodes {
+		fmt.Fprintf(&background, "edge(%d, %d). edge(%[1]d, %[3]d).\n", from, 2*from%nodes, (2*from+1)%nodes)
+	}
+	// Each edge adds a binary digit, and 1999 has ten more of them than 1.
+	tracer := tracerOf(t, background.String(), ":- table path/2.\npath(A, B) :- edge(A, B).\npath(A, B) :- edge(A, C), path(C, B).\n")
+	n, _ := tracer.Trace(tracer.goal("path(1, 1999)"))
+	if replay(t, tracer, n, true, map[*Node]bool{}); edges(n) != 10 || tracer.Spent() {
+		t.Errorf("the proof has %d edges", edges(n))
+	}
+}
+
 func TestLongProofIsCutOffAndStillHolds(t *testing.T) {
 	tracer := tracerOf(t, "", "down(0).\ndown(N) :- N > 0, M is N - 1, down(M).\n")
 	n, _ := tracer.Trace(tracer.goal("down(100000)"))

@@ -41,6 +41,29 @@ type graph struct {
 	*Tracer
 	goals []*goalNode
 	met   map[*goalNode]bool
+	// hoping takes each ground call to a tabled predicate into the graph without asking the prover whether it holds.
+	hoping bool
+}
+
+// hopeful looks again for a proof, where asking the prover about each goal cost too much, as it does on a large
+// graph. Goals that do not hold get no tree, so a finished tree is a proof. Without one the result is nil.
+func (t *Tracer) hopeful(s derive.Step) *Node {
+	t.goals, t.limit = map[derive.Step]*goalNode{}, t.Work()+8*spareSteps
+	root, g := t.goalOf(s), &graph{Tracer: t, met: map[*goalNode]bool{}, hoping: true}
+	g.meet(root)
+	if g.search(root); root.size >= unproved {
+		t.limit = 0
+		return nil
+	}
+	return t.tree(root)
+}
+
+func (g *graph) answer(goal prove.Value, yield func(prove.Value) bool) prove.Outcome {
+	if g.hoping && g.Ground(goal) && g.Own(goal) && slices.Contains(g.tabled, g.Pred(goal)) {
+		yield(goal)
+		return prove.True
+	}
+	return g.solve(goal, yield)
 }
 
 func (t *Tracer) goalOf(s derive.Step) *goalNode {
@@ -110,7 +133,7 @@ func (g *graph) open(n *goalNode) {
 	g.charged += goalSteps
 	shortest := unproved // of the ways that call nothing of the program
 	g.Walk(n.Call, derive.Visitor{
-		Solve: g.solve,
+		Solve: g.answer,
 		Skips: func(r *derive.Rule) bool { return g.pure && !r.Branches && len(r.Body) >= shortest },
 		Proved: func(a derive.Attempt) derive.Flow {
 			if g.charged += goalSteps; g.Head(a) == n.Answer {

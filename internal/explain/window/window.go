@@ -33,6 +33,9 @@ const (
 	MayHarm  Prediction = "may harm"
 )
 
+// These limits are far beyond what could be taught.
+const maxClauses, maxPreds = 1000, 200
+
 // Options steer an assessment. Only MaxSteps must be set.
 type Options struct {
 	// Capacity is the most clauses that the people to be taught can take in at once.
@@ -93,6 +96,9 @@ type Concept struct {
 // Assess judges each named predicate of p. Without a task, p is taken to use primitives alone.
 func Assess(ctx context.Context, p logic.Program, t *task.Task, opts Options) (*Report, error) {
 	s := newSyllabus(p, t, cmp.Or(opts.Capacity, cognition.Capacity))
+	if t != nil && (len(p.Clauses) > maxClauses || len(s.Preds) > maxPreds) {
+		return nil, fmt.Errorf("the window takes up to %d clauses and %d predicates; give it just the part that is to be taught", maxClauses, maxPreds)
+	}
 	r := &Report{Concepts: []Concept{}, Capacity: s.capacity, Space: s.space(t), Convention: cognition.Convention,
 		Caveat: "Both conditions are necessary for a benefit, and not sufficient. They are a conjecture with thin evidence: only a study with people can show an effect."}
 	r.Lessons, r.Sequences = s.plan()

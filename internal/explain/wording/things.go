@@ -162,6 +162,10 @@ func changes(from, to logic.Term) (list []string) {
 	}
 	n := side(from)
 	for i, part := range logic.Args(from) {
+		// Where there is a board, what happens on it says enough.
+		if side(part) > 0 && changes(part, parts[i]) != nil {
+			return changes(part, parts[i])
+		}
 		for _, change := range changes(part, parts[i]) {
 			if n > 0 {
 				change += fmt.Sprintf(" at row %d, column %d", i/n+1, i%n+1)
