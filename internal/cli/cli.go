@@ -21,21 +21,27 @@ import (
 	"github.com/educe-ilp/educe/internal/diag"
 )
 
-// commands lists the commands of educe.
-func commands(a *app) []*cobra.Command {
-	return []*cobra.Command{
-		learnCommand(a),
-		testCommand(a),
-		applyCommand(a),
-		exportCommand(a),
-		explainCommand(a),
-		windowCommand(a),
-		fillCommand(a),
-		serveCommand(a),
-		recommendCommand(a),
-		studyCommand(a),
-		versionCommand(a),
+// commands returns the commands of educe, or just the one named: declaring every flag takes as long as learning a small task.
+func commands(a *app, name string) (list []*cobra.Command) {
+	makers := map[string]func(*app) *cobra.Command{
+		"learn":     learnCommand,
+		"test":      testCommand,
+		"apply":     applyCommand,
+		"export":    exportCommand,
+		"explain":   explainCommand,
+		"window":    windowCommand,
+		"fill":      fillCommand,
+		"serve":     serveCommand,
+		"recommend": recommendCommand,
+		"study":     studyCommand,
+		"version":   versionCommand,
 	}
+	for key, command := range makers {
+		if key == name || makers[name] == nil {
+			list = append(list, command(a))
+		}
+	}
+	return list
 }
 
 // Exit statuses.
@@ -63,6 +69,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	a := &app{started: time.Now(), stdout: bufio.NewWriter(stdout), stderr: stderr}
 	tuneCollector()
 	root := rootCommand(a)
+	root.AddCommand(commands(a, strings.Join(args[:min(1, len(args))], ""))...)
 	root.SetArgs(args)
 	status := exitDone
 	ctx, stop, hide := forServers(args)
@@ -110,7 +117,6 @@ The exit status is 0 when done, 1 when no program was found, and 2 for bad input
 	flags.BoolVar(&a.json, "json", false, "print one JSON object and nothing else")
 	flags.Uint64Var(&a.options.Seed, "seed", 0, "the seed `N` for every random choice")
 	flags.IntVar(&a.options.Threads, "threads", 0, "use `N` threads (default: one for each core)")
-	root.AddCommand(commands(a)...)
 	return root
 }
 
