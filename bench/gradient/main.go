@@ -19,7 +19,7 @@ type config struct {
 	first         int
 	effort, flip  float64
 	data, output  string
-	peer          string
+	peer, educe   string
 	only          []string
 	verbose       bool
 	separation    float64
@@ -41,7 +41,8 @@ func main() {
 	flag.BoolVar(&c.threshold, "threshold", false, "round the probabilities before learning, in uncertain")
 	flag.StringVar(&c.data, "data", "../shared/data/mnist", "the folder of MNIST's four files")
 	flag.StringVar(&c.output, "o", "less-than.svg", "where less-than writes its plot, and render its folder")
-	flag.StringVar(&c.peer, "peer", "python3 run.py", "the command that runs DILP2, in peer")
+	flag.StringVar(&c.peer, "peer", "python3 run.py --inv=3 --steps=10", "the command that runs DILP2, in peer")
+	flag.StringVar(&c.educe, "educe", "", "a binary to time in place of this checkout, in peer")
 	flag.Func("only", "run these tasks, separated by commas", func(names string) error {
 		c.only = strings.Split(names, ",")
 		return nil

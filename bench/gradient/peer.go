@@ -16,10 +16,10 @@ import (
 )
 
 // peer times the educe command beside DILP2 (Purgał, Cerna and Kaliszyk), each on one thread and on the same worlds.
-// DILP2 gets three invented predicates, ten steps of inference, and a new seed after each failure. Its start-up is not counted.
+// DILP2 gets a new seed after each failure. Its start-up is not counted.
 func peer(c config) error {
 	const epochs, limit = 500, 10 * time.Minute
-	b := harness.Start("")
+	b := harness.Start(c.educe)
 	defer b.Close()
 	harness.Check(os.Setenv("OMP_NUM_THREADS", "1"))
 	verdict := regexp.MustCompile(`result: +([A-Z ]+?) +valid_worlds.* epoch=(\d+)`)
@@ -44,7 +44,7 @@ func peer(c config) error {
 		harness.Check(json.Unmarshal([]byte(tested.Stdout), &report))
 
 		run := func(seed, epochs int) (seconds, steps float64, outcome string) {
-			r := harness.Run(limit, append(strings.Fields(c.peer), dir, "--inv=3", "--steps=10", "--compile=False", fmt.Sprint("--seed=", seed), fmt.Sprint("--epochs=", epochs))...).Must()
+			r := harness.Run(limit, append(strings.Fields(c.peer), dir, "--compile=False", fmt.Sprint("--seed=", seed), fmt.Sprint("--epochs=", epochs))...).Must()
 			match := verdict.FindStringSubmatch(r.Stdout)
 			steps, err := strconv.ParseFloat(match[2], 64)
 			harness.Check(err)

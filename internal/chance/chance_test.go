@@ -167,6 +167,7 @@ func TestFilesGiveTheseProbabilities(t *testing.T) {
 		{"bk.pl", "0.6::kind(a,x); 0.4::kind(a,y).", 0},
 		{"bk.pl", "0.6::seen(x). 0.5::seen(y). kind(a,X) :- seen(X).", 0.3},
 		{"kind.csv", "thing,class,probability\na,x,0.6\na,y,0.5\n", 0.3},
+		{"kind.csv", ",thing,class,prob\n0,a,x,0.6\n1,a,y,0.5\n", 0.3},
 		{"kind.csv", "Confidence;thing;class\r\n0,6;a;x\r\n50%;a;y\r\n", 0.3},
 		{"kind.csv", "thing,class,probability\na,x,0.6\na,y,0.4\nb,x,0.333\nb,y,0.666\n", 0},
 	} {
@@ -187,6 +188,7 @@ func TestBadInputIsNamedWithItsPlace(t *testing.T) {
 		{"bk.pl", "0.7::a; 0.7::b.", "sum to 1.4"},
 		{"bk.pl", "0.7::a; b.", "b has no probability"},
 		{"link.csv", "from,to,p\na,b,0.5\na,c,90\n", `link.csv:3: the probability is "90"`},
+		{"link.csv", "from,to,p\na,,0.5\n", "link.csv:2: to is empty"},
 		{"link.csv", "from,to\na,b\n", "link.csv: a table of uncertain facts needs"},
 	} {
 		if _, _, err := read(write(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -140,10 +140,18 @@ func (r *Reader) Table(path string) error {
 		return err
 	}
 	at, column := diag.Place{File: path}, probabilityColumn(sheet.Names)
-	if column < 0 || len(sheet.Names) < 2 {
+	var arguments []int
+	for i := range sheet.Names {
+		if i != column && !(i == 0 && numbersRows(sheet)) {
+			arguments = append(arguments, i)
+		}
+	}
+	if column < 0 || len(arguments) == 0 {
 		return diag.At(at, "a table of uncertain facts needs a column for each argument, and one named probability")
 	}
-	name := r.db.Atom(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	pred := logic.Pred{Name: logic.Atom(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), Arity: len(arguments)}
+	r.db.Declare(pred, at)
+	name := r.db.Atom(string(pred.Name))
 	var groups [][]alternative
 	groupOf := map[prove.Value]int{}
 	for row, cell := range sheet.Columns[column].All() {
@@ -156,7 +164,11 @@ func (r *Reader) Table(path string) error {
 			return diag.At(sheet.Place(row), "the probability is %.20q; it must be a number from 0 to 1", cell)
 		}
 		var args []prove.Value
-		for _, text := range slices.Delete(sheet.Row(nil, row), column, column+1) {
+		for _, i := range arguments {
+			text := sheet.Columns[i].At(row)
+			if strings.TrimSpace(text) == "" {
+				return diag.At(sheet.Place(row), "%s is empty, and a fact needs all its arguments", sheet.Names[i])
+			}
 			args = append(args, r.db.Intern(table.Constant(text)))
 		}
 		if _, seen := groupOf[args[0]]; !seen {
@@ -171,6 +183,19 @@ func (r *Reader) Table(path string) error {
 		r.add(g, at)
 	}
 	return nil
+}
+
+// numbersRows reports whether the first column is the nameless one of row numbers that pandas and R write.
+func numbersRows(sheet *table.Sheet) bool {
+	if sheet.Header[0] != "" || len(sheet.Names) < 3 {
+		return false
+	}
+	for _, cell := range sheet.Columns[0].All() {
+		if _, ok := table.Constant(cell).(logic.Int); !ok {
+			return false
+		}
+	}
+	return true
 }
 
 // Finish adds the likely facts to the database, and returns those read that are not certain.

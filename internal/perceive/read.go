@@ -193,7 +193,7 @@ func (s *Set) readVectors() error {
 			cell := sheet.Columns[j+1].At(i)
 			v, ok := table.ParseNumber(cell)
 			if row[j] = float32(v); !ok || !(math.Abs(v) < 1e15) {
-				return diag.At(sheet.Place(i), "%s is %.40q, where a vector needs a number", sheet.Names[j+1], cell)
+				return diag.At(sheet.Place(i), "%s is %.40q, where a vector needs a number; only the first column may hold text", sheet.Names[j+1], cell)
 			}
 		}
 	}
