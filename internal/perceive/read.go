@@ -162,7 +162,7 @@ func readIDX(file string, dimensions int, each func(item []byte, sizes []uint32)
 	for i := range header[1] {
 		if _, err := io.ReadFull(r, item); err != nil {
 			return diag.At(at, "item %d of %d cannot be read (%v)", i+1, header[1], err)
-		} else if err := each(item, header[2:]); err != nil {
+		} else if err := each(item, header[1:]); err != nil {
 			return err
 		}
 	}
@@ -171,7 +171,11 @@ func readIDX(file string, dimensions int, each func(item []byte, sizes []uint32)
 
 func (s *Set) readIDX() error {
 	return readIDX(s.Source, 3, func(pixels []byte, sizes []uint32) error {
-		picture := &image.Gray{Pix: pixels, Stride: int(sizes[1]), Rect: image.Rect(0, 0, int(sizes[1]), int(sizes[0]))}
+		if s.numbers == nil {
+			const trusted = 1 << 16 // a header may claim more images than there are
+			s.numbers = make([]float32, 0, int(min(sizes[0], trusted))*s.Width)
+		}
+		picture := &image.Gray{Pix: pixels, Stride: int(sizes[2]), Rect: image.Rect(0, 0, int(sizes[2]), int(sizes[1]))}
 		return s.addImage(logic.New("image", logic.Int(len(s.Names)+1)), picture, s.Source)
 	})
 }

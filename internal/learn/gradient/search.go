@@ -17,8 +17,8 @@ import (
 const (
 	// A descent takes steps steps, and is hardened and scored after every checkEvery.
 	steps, checkEvery = 80, 20
-	// After an exact fit the search goes on for exactPatience rounds with no gain.
-	exactPatience = 3
+	// After an exact fit the search goes on for exactPatience rounds with no gain, unless no clause could be smaller.
+	exactPatience, smallest = 3, 2
 	// A program that errs on uncertain facts, or both ways, has met noise, and gets noisyPatience work with no gain.
 	noisyPatience = 3 * fit.WorkPerSecond / 2
 )
@@ -89,7 +89,7 @@ func (s *search) run(improved func(candidate)) []candidate {
 			}
 			best := finalists[0]
 			noisy := s.crisp.draws > 1 || best.fn > 0 && best.fp > 0
-			if s.opts.Budget.Spent() || best.exact() && idleRounds >= exactPatience || noisy && idleWork >= noisyPatience {
+			if s.opts.Budget.Spent() || best.exact() && (best.size <= smallest || idleRounds >= exactPatience) || noisy && idleWork >= noisyPatience {
 				return finalists
 			}
 		}
