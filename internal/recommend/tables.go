@@ -35,8 +35,8 @@ func readRows(path string, needed, optional []string, each func(cell func(column
 	if err != nil {
 		return nil, err
 	}
-	columns := map[string]table.Cells{}
-	for _, name := range slices.Concat(needed, optional) {
+	columns, known := map[string]table.Cells{}, slices.Concat(needed, optional)
+	for _, name := range known {
 		if i, err := sheet.Find(name); err == nil {
 			columns[name] = sheet.Columns[i]
 		} else if slices.Contains(needed, name) {
@@ -44,7 +44,6 @@ func readRows(path string, needed, optional []string, each func(cell func(column
 		}
 	}
 	for i, name := range sheet.Names {
-		known := slices.Concat(needed, optional)
 		if _, err := table.Find(known, name); err != nil {
 			if near, ok := diag.Nearest(name, known); ok {
 				warnings = append(warnings, diag.Message{Text: fmt.Sprintf("column %d, %q, is not read; did you mean %s?", i+1, name, near)})
@@ -122,10 +121,11 @@ func readPreferences(path string) ([][]Offer, []diag.Message, error) {
 	return split(offers, func(before, after Offer) bool { return before.Person != after.Person || after.Person == "" }), warnings, err
 }
 
-// ReadEffects reads what a study measured: a table with the columns form and effect, and if wanted error.
+// ReadEffects reads what a study measured: a table with the columns form and effect, and if wanted error and simulated.
 func ReadEffects(path string) ([]Effect, []diag.Message, error) {
 	var effects []Effect
-	warnings, err := readRows(path, []string{"form", "effect"}, []string{"error"}, func(cell func(string) string) error {
+	simulated := false
+	warnings, err := readRows(path, []string{"form", "effect"}, []string{"error", "simulated"}, func(cell func(string) string) error {
 		form, err := parseForm(cell("form"))
 		if err != nil {
 			return err
@@ -138,9 +138,13 @@ func ReadEffects(path string) ([]Effect, []diag.Message, error) {
 		if !ok || spread < 0 || spread > 1 {
 			return errors.New("an error is the standard error of the effect, from 0 to 1")
 		}
-		effects = append(effects, Effect{form, gain, spread})
+		yes, _ := table.Truth(cell("simulated"))
+		effects, simulated = append(effects, Effect{form, gain, spread}), simulated || yes
 		return nil
 	})
+	if simulated {
+		warnings = append(warnings, diag.Message{Text: "these effects were measured on simulated people, so they say nothing of what helps real ones"})
+	}
 	return effects, warnings, err
 }
 
