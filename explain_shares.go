@@ -219,7 +219,12 @@ func (x *sharer) prepare(ctx context.Context, m classifier, t *Task, q Question,
 		x.BaselineOf, x.FidelityOf = "the surrogate's intercept", "the surrogate's weighted R² on the samples"
 		method = fmt.Sprintf("LIME, with seed %d, on samples made from %s.", opts.Seed, r.of)
 	case !byTrees:
-		x.Method, err = shap.NewKernel(ctx, output, r.Table, q.Samples, opts.Seed)
+		var k *shap.Kernel
+		k, err = shap.NewKernel(ctx, output, r.Table, q.Samples, opts.Seed)
+		if rules, ok := m.(tableRules); ok && rules.List != nil && err == nil {
+			k.ForList(rules.List, x.Class)
+		}
+		x.Method = k
 	case q.Reference != nil:
 		x.Method, method = shap.Interventional(e.Ensemble, class, r.Table, opts.Threads), "Exact interventional TreeSHAP."
 	default:
@@ -258,6 +263,14 @@ func outputOf(m classifier, class int, opts Options) (output attribution.Output,
 	}, unit
 }
 
+// classifying returns m.classify, or for a regression what tells its low, middle and high third on some rows apart.
+func classifying(ctx context.Context, m rowModel, rows *table.Table, opts Options) (func(context.Context, *table.Table) ([]string, error), error) {
+	if s, ok := m.(scorer); ok && s.target().Levels == nil {
+		return distil.Banded(ctx, func(ctx context.Context, rows *table.Table) ([]float64, error) { return s.scores(ctx, rows, opts) }, rows)
+	}
+	return func(ctx context.Context, rows *table.Table) ([]string, error) { return m.classify(ctx, rows, opts) }, nil
+}
+
 // distilExplainer learns a few rules from the answers of a model that has none, or one rule for a row.
 func distilExplainer() explainer {
 	return explainer{
@@ -273,13 +286,9 @@ func distilExplainer() explainer {
 				return nil, err
 			}
 			surrogate, err := remember(t, r, func() (_ *distil.Surrogate, err error) {
-				asked := distil.Model{Target: s.predicts(), Positive: s.positive(),
-					Classify: func(ctx context.Context, rows *table.Table) ([]string, error) { return s.classify(ctx, rows, opts) }}
-				if s.target().Levels == nil {
-					output, _ := outputOf(m.(classifier), 0, opts)
-					if asked.Classify, err = distil.Banded(ctx, output, r.Table); err != nil {
-						return nil, err
-					}
+				asked := distil.Model{Target: s.predicts(), Positive: s.positive()}
+				if asked.Classify, err = classifying(ctx, s, r.Table, opts); err != nil {
+					return nil, err
 				}
 				return distil.New(ctx, asked, r.Table, opts.Seed, opts.Threads)
 			})

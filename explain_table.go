@@ -156,10 +156,10 @@ func rowContrastExplainer() explainer {
 			if err != nil {
 				return nil, err
 			}
-			asked := contrast.Model{Target: rows.predicts(), Cuts: rows.cuts,
-				Classify: func(ctx context.Context, batch *table.Table) ([]string, error) {
-					return rows.classify(ctx, batch, opts)
-				}}
+			asked := contrast.Model{Target: rows.predicts(), Cuts: rows.cuts}
+			if asked.Classify, err = classifying(ctx, rows, c.Reference, opts); err != nil {
+				return nil, err
+			}
 			if listed, ok := m.(interface{ classes() []string }); ok {
 				asked.Classes = listed.classes()
 			}

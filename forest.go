@@ -199,7 +199,7 @@ func (m *ensemble) stream(ctx context.Context, t *Task, more table.Schema, each 
 	if t.rows == nil {
 		return nil, errNeedsTable
 	}
-	checked := false
+	checked, doubted := false, false
 	warnings, err := t.rows.stream(ctx, slices.Concat(m.Schema, more), func(sheet *table.Sheet, typed *table.Table) error {
 		if !checked {
 			if err := m.Check(sheet, typed); err != nil {
@@ -209,8 +209,13 @@ func (m *ensemble) stream(ctx context.Context, t *Task, more table.Schema, each 
 		if checked = true; m.options.Missing != nil {
 			forest.Blank(typed.Columns[:len(m.Schema)], *m.options.Missing)
 		}
+		doubted = doubted || m.Doubts(typed)
 		return each(sheet, typed)
 	})
+	if doubted {
+		warnings = append(warnings, Message{Text: "this table has missing values, and the file may have lost where they go; " +
+			"add the trainer's own predictions as a column, and check them with educe test --target COLUMN"})
+	}
 	return append(warnings, m.warnings()...), err
 }
 
@@ -269,5 +274,22 @@ func (m *ensemble) test(ctx context.Context, t *Task, opts Options) (Score, erro
 		err := tallyRows(ctx, m, tally, t.task.Table.Features, t.task.Table.Target, opts)
 		return scoreOfTally(tally, m.positive()), err
 	}
-	return testScorer(ctx, m, t, opts)
+	if m.Target.Name != "" || t.rows == nil {
+		return testScorer(ctx, m, t, opts)
+	}
+	// The file does not name its target, but a table with just one column to spare does.
+	reader, err := t.rows.open()
+	if err != nil {
+		return Score{}, err
+	}
+	reader.Close()
+	spare := slices.DeleteFunc(slices.Clone(reader.Names), func(name string) bool { return m.Schema.Field(name) != nil })
+	if len(spare) != 1 {
+		return Score{}, errNoTarget
+	}
+	named := *m.Ensemble
+	named.Target.Name = spare[0]
+	s, err := testScorer(ctx, &ensemble{Ensemble: &named, bound: true, options: m.options}, t, opts)
+	s.Warnings = append(s.Warnings, Message{Text: fmt.Sprintf("%q is taken as the truth, since the model reads every other column; --target names it", spare[0])})
+	return s, err
 }

@@ -169,6 +169,13 @@ func TestSharedModelsAgreeWithTheirTrainers(t *testing.T) {
 	}
 }
 
+func TestSavedForestOpens(t *testing.T) {
+	r := opened(t, trainerSamples+"version1.forest", trainerSamples+"named.csv")
+	if s := must(r.Test(t.Context(), r.task, educe.Options{})); s.Examples != 40 || s.Right != 38 {
+		t.Errorf("right on %d of %d rows", s.Right, s.Examples)
+	}
+}
+
 func TestRulesRecoverAFunction(t *testing.T) {
 	m := must(educe.FromFunction(educe.Function{
 		Numbers: []string{"a", "b"}, Categories: []string{"c"}, Target: "risk", Classes: []string{"low", "high"},

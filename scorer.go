@@ -104,13 +104,15 @@ func tallyRows(ctx context.Context, m scorer, tally *decision.Tally, rows *table
 	return err
 }
 
+var errNoTarget = errors.New("this model does not say what it predicts; name the column that holds the truth with --target")
+
 func testScorer(ctx context.Context, m scorer, t *Task, opts Options) (Score, error) {
 	target := m.target()
 	if t.rows != nil {
 		target.Name = cmp.Or(t.rows.target, target.Name)
 	}
 	if target.Name == "" {
-		return Score{}, errors.New("this model does not say what it predicts; name the column that holds the truth with --target")
+		return Score{}, errNoTarget
 	}
 	tally, regression, all := decision.NewTally(target), new(Regression), 0
 	warnings, err := m.stream(ctx, t, table.Schema{target}, func(_ *table.Sheet, typed *table.Table) error {

@@ -66,8 +66,10 @@ func shareRows(ctx context.Context, m classifier, t *Task, q Question, opts Opti
 	}
 	summary, report := x.Summary(opts.Seed), rowProgress(ctx, m, t, opts.Progress)
 	step := table.BatchRows
-	if _, slow := x.Method.(*shap.Kernel); slow {
-		step = 4
+	if k, ok := x.Method.(*shap.Kernel); ok && k.Quick() {
+		step = 256
+	} else if ok {
+		step = 1
 	}
 	warnings, err := m.scan(ctx, t, func(batch *table.Table) error {
 		var columns []string

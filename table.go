@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/educe-ilp/educe/internal/source/related"
 	"github.com/educe-ilp/educe/internal/source/tabular"
@@ -50,7 +51,7 @@ func tableSource() source {
 	return source{
 		described: "a table: a .csv, .tsv, .xlsx or .parquet file, with --target COLUMN",
 		recognises: func(path string, opts LoadOptions) bool {
-			return table.IsFile(path) || isPlainFile(path) && (opts.Target != "" || opts.For != nil && opts.For.Kind() == TableKind)
+			return table.IsFile(path) || isPlainFile(path) && (opts.Target != "" || opts.For != nil && slices.Contains([]string{TableKind, ForestKind, FunctionKind}, opts.For.Kind()))
 		},
 		load: func(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
 			return loadTable(ctx, []string{path}, opts, func() (*table.Reader, error) {

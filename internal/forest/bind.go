@@ -244,7 +244,10 @@ func (e *Ensemble) byPosition(sheet *table.Sheet, others []string) ([]source, er
 	}
 	skip := map[int]bool{}
 	for _, name := range others {
-		if i, err := table.Find(sheet.Names, name); err == nil {
+		i, err := table.Find(sheet.Names, name)
+		if err != nil && len(sheet.Names)-len(skip) != len(e.Schema) {
+			return nil, err
+		} else if err == nil {
 			skip[i] = true
 		}
 	}
@@ -264,10 +267,30 @@ func (e *Ensemble) byPosition(sheet *table.Sheet, others []string) ([]source, er
 		return nil, fmt.Errorf("the model has %d features and no names for them, and this table has %d columns; %s", len(e.Schema), len(sources), remedy)
 	case 2*numbers > len(sheet.Header):
 		return nil, errors.New("the first row holds numbers, so it seems to be data; add a row of column names above it")
+	case outOfPlace(sheet.Names, sources, 0) && outOfPlace(sheet.Names, sources, 1):
+		return nil, fmt.Errorf("the columns are numbered, but some are missing or out of place, which would shift the model's features; %s", remedy)
 	case !skip[0] && (first == "" || first == "Unnamed: 0"):
 		return nil, fmt.Errorf("the first column has no name, so it seems to be an index that would shift the model's %d features; %s", len(e.Schema), remedy)
 	}
 	return sources, nil
+}
+
+// outOfPlace reports whether a name such as Column_3 stands where it should not, if the features are numbered from first.
+// Only a table whose names are all of that kind may number them from 1.
+func outOfPlace(names []string, sources []source, first int) bool {
+	for i, s := range sources {
+		digits, numbered := strings.CutPrefix(names[s.column], "Column_")
+		if number, err := strconv.Atoi(digits); (numbered && err == nil || first > 0) && number != first+i {
+			return true
+		}
+	}
+	return false
+}
+
+// Doubts reports whether the rows have a missing value, though the file may not say where one goes.
+// Some converters to ONNX drop that, and a model in which every such value goes the same way is the only sign.
+func (e *Ensemble) Doubts(rows *table.Table) bool {
+	return e.missingUnsaid && slices.ContainsFunc(rows.Columns[:len(e.Schema)], func(c *table.Column) bool { return slices.ContainsFunc(c.Numbers, math.IsNaN) })
 }
 
 // Check refuses rows in which a column is not coded as the model's was. They were read from the sheet by the schema.

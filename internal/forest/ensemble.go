@@ -54,6 +54,8 @@ type Ensemble struct {
 
 	// zeroIsMissing lists the features in which LightGBM takes 0 for a missing value.
 	zeroIsMissing []int32
+	// missingUnsaid marks an ONNX model in which no split gives a direction for missing values.
+	missingUnsaid bool
 }
 
 // Tree is a binary tree. Its root is node 0, and a node comes before its children.

@@ -161,6 +161,7 @@ func readONNX(data []byte) (*Ensemble, error) {
 		!same(len(o.vote), len(o.voteTree), len(o.voteNode), len(o.voteOutput)) || len(o.vote) == 0 {
 		return nil, errCutShort
 	}
+	m.missingUnsaid = !slices.Contains(o.missing, 1)
 	if err := o.setOutputs(m); err != nil {
 		return nil, err
 	}

@@ -114,6 +114,9 @@ func (x *Explainer) Row(ctx context.Context, c explain.Case, answer string, thre
 		a.Shares = append(a.Shares, share)
 	}
 	e.Quality.Size = sparsity(a.Shares)
+	if v, isNumber := table.ParseNumber(answer); isNumber && x.Class == "" {
+		answer = fmt.Sprintf("%.6g", v)
+	}
 	e.Headline = fmt.Sprintf("For row %d the model says that %s is %s", c.Number, x.Target, cmp.Or(answer, "unknown"))
 	if e.Quality.Size > 0 {
 		top, direction := a.Shares[0], "raises"

@@ -14,11 +14,11 @@ import (
 
 // The measures of a plot, in pixels.
 const (
-	plotWidth, plotTop, plotFoot = 760, 30, 48
+	plotWidth, plotTop, plotFoot = 800, 30, 48
 	barRow, swarmRow, barHeight  = 26, 36, 16
-	letterWidth, longestLabel    = 6.8, 44 // the second is in letters
+	letterWidth, longestLabel    = 7.2, 44 // the second is in letters
 	// figureRoom is kept at the right for the figure of each bar.
-	figureRoom = 112
+	figureRoom = 140
 	swarmLanes = 12
 )
 

@@ -160,7 +160,8 @@ func Banded(ctx context.Context, output attribution.Output, rows *table.Table) (
 	slices.Sort(sorted)
 	near := func(third int) float64 {
 		at, slack := third*len(sorted)/3, len(sorted)/30
-		return round.Between(sorted[at-slack], sorted[at+slack])
+		first, _ := slices.BinarySearch(sorted, sorted[at+slack])
+		return round.Between(sorted[max(min(at-slack, first-1), 0)], sorted[at+slack])
 	}
 	low, high := near(1), near(2)
 	from, to := table.FormatNumber(low), table.FormatNumber(high)

@@ -37,16 +37,6 @@ type test struct {
 	rows bitset.Set
 }
 
-func holding(c decision.Condition, t *table.Table) bitset.Set {
-	rows, holds := bitset.New(t.Rows), c.Test(t.Column(c.Column))
-	for row := range t.Rows {
-		if holds(row) {
-			rows.Add(row)
-		}
-	}
-	return rows
-}
-
 // catalogue lists the tests for a row's rule. The learner's come first, each with its opposite, and so win ties.
 func (t *trial) catalogue() (tests []test) {
 	opposites := [...]decision.Op{
@@ -57,7 +47,7 @@ func (t *trial) catalogue() (tests []test) {
 	add := func(c decision.Condition, withOpposite bool) {
 		for _, op := range [2]decision.Op{c.Op, opposites[c.Op]} {
 			c.Op = op
-			if rows := holding(c, t.learned.Table); rows.Count() >= leastSupport && rows.Count() < t.learned.Rows {
+			if rows := c.Rows(t.learned.Table); rows.Count() >= leastSupport && rows.Count() < t.learned.Rows {
 				tests = append(tests, test{c, rows})
 			}
 			if !withOpposite {
@@ -176,7 +166,7 @@ func (s *Surrogate) Row(ctx context.Context, c explain.Case) (*explain.Explanati
 	rule, again := t.anchor(c.Row, class), s.trials[1].anchor(c.Row, class)
 	under, same := bitset.Full(t.heldOut.Rows), t.heldOut.giving(class)
 	for _, condition := range rule.Conditions {
-		under.And(under, holding(condition, t.heldOut.Table))
+		under.And(under, condition.Rows(t.heldOut.Table))
 	}
 	right, covered, list := under.CountAnd(same), under.Count(), decision.List{Rules: []decision.Rule{rule}}
 	e := &explain.Explanation{

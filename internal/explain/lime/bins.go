@@ -13,7 +13,8 @@ const missingBin, unknownBin = table.Missing, -2
 // binning says when two cells of a column count as the same.
 type binning struct {
 	// cuts are a number's quartiles. A value that equals one is in the bin below it.
-	cuts []float64
+	cuts  []float64
+	least float64
 	// levels gives the bin of each key of a category.
 	levels map[string]int32
 }
@@ -39,7 +40,7 @@ func newBinning(c *table.Column) binning {
 		}
 		b.cuts = append(b.cuts, sorted[at])
 	}
-	b.cuts = slices.Compact(b.cuts)
+	b.cuts, b.least = slices.Compact(b.cuts), sorted[0]
 	return b
 }
 
@@ -67,7 +68,7 @@ func (b *binning) bins(c *table.Column) []int32 {
 
 // describe gives the range that the first cell of c lies in, or "" if it is a bin by itself.
 func (b *binning) describe(c *table.Column) string {
-	if len(b.cuts) == 0 || c.IsMissing(0) {
+	if len(b.cuts) == 0 || c.IsMissing(0) || c.Numbers[0] == b.least && b.cuts[0] == b.least {
 		return ""
 	}
 	switch bin := int(b.bins(c)[0]); bin {

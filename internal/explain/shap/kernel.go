@@ -13,12 +13,14 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/explain/attribution"
+	"github.com/educe-ilp/educe/internal/parallel"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
@@ -38,6 +40,9 @@ type Kernel struct {
 	baseline   float64
 	coalitions int
 	seed       uint64
+	list       *listGame
+	// draws keeps the coalitions for each number of players and seed.
+	draws sync.Map
 }
 
 // NewKernel prepares to explain against all the reference rows. With 0 coalitions it takes the default.
@@ -46,19 +51,19 @@ func NewKernel(ctx context.Context, model attribution.Output, reference *table.T
 	if err != nil {
 		return nil, err
 	}
-	return &Kernel{model, reference, stat.Mean(outputs, nil), max(cmp.Or(coalitions, DefaultCoalitions), 4*parts), seed}, nil
+	return &Kernel{model: model, reference: reference, baseline: stat.Mean(outputs, nil), coalitions: max(cmp.Or(coalitions, DefaultCoalitions), 4*parts), seed: seed}, nil
 }
 
-// Share returns the values of each row. Threads are left to the model.
-func (k *Kernel) Share(ctx context.Context, rows *table.Table, _ int) ([]attribution.Shares, error) {
-	shares := make([]attribution.Shares, rows.Rows)
-	for row := range shares {
-		var err error
-		if shares[row], _, err = k.estimate(ctx, rows.Select([]int32{int32(row)}), k.seed); err != nil {
-			return nil, err
-		}
+// Share returns the values of each row. Unless k is Quick, it leaves the threads to the model.
+func (k *Kernel) Share(ctx context.Context, rows *table.Table, threads int) ([]attribution.Shares, error) {
+	if !k.Quick() {
+		threads = 1
 	}
-	return shares, nil
+	shares, errs := make([]attribution.Shares, rows.Rows), make([]error, rows.Rows)
+	parallel.For(threads, rows.Rows, func(_, row int) {
+		shares[row], _, errs[row] = k.estimate(ctx, rows.Select([]int32{int32(row)}), k.seed)
+	})
+	return shares, cmp.Or(errs...)
 }
 
 // Detail returns the values of one row. If they are sampled, it samples again to measure their stability.
@@ -98,11 +103,13 @@ func (k *Kernel) estimate(ctx context.Context, row *table.Table, seed uint64) (a
 	exact := n < 30 && 1<<n <= k.coalitions+2*n+2
 	var coalitions []bitset.Set
 	if exact {
-		for members := range uint64(1) << n {
-			coalitions = append(coalitions, bitset.Set{members})
+		words := make(bitset.Set, 1<<n)
+		coalitions = make([]bitset.Set, len(words))
+		for members := range words {
+			words[members], coalitions[members] = uint64(members), words[members:][:1]
 		}
 	} else {
-		coalitions = drawCoalitions(n, k.coalitions/2/parts*parts, seed)
+		coalitions = k.drawn(n, seed)
 	}
 	worths, err := g.worths(ctx, coalitions)
 	var values, errs []float64
@@ -129,6 +136,9 @@ func (g game) spread(values []float64) []float64 {
 
 // worths returns what each coalition adds to the baseline.
 func (g game) worths(ctx context.Context, coalitions []bitset.Set) ([]float64, error) {
+	if g.list != nil {
+		return g.list.worths(g, coalitions), ctx.Err()
+	}
 	m := g.reference.Rows
 	var worths []float64
 	for some := range slices.Chunk(coalitions, max(1, mixedCells/m/max(1, len(g.both.Columns)))) {
@@ -173,6 +183,15 @@ func enumerate(n int, worths []float64) []float64 {
 // sizeWeight is the Shapley kernel's weight on all coalitions of a size.
 func sizeWeight(n, size int) float64 { return float64(n-1) / float64(size*(n-size)) }
 
+func (k *Kernel) drawn(n int, seed uint64) []bitset.Set {
+	key := [2]uint64{uint64(n), seed}
+	coalitions, ok := k.draws.Load(key)
+	if !ok {
+		coalitions, _ = k.draws.LoadOrStore(key, drawCoalitions(n, k.coalitions/2/parts*parts, seed))
+	}
+	return coalitions.([]bitset.Set)
+}
+
 // drawCoalitions returns each player alone, then random coalitions drawn by their weight. Each is followed by its opposite.
 func drawCoalitions(n, pairs int, seed uint64) []bitset.Set {
 	rng, everyone := rand.New(rand.NewPCG(seed, 0)), bitset.Full(n)
@@ -204,20 +223,23 @@ func regress(n int, coalitions []bitset.Set, worths []float64, gain float64) (va
 		drawnWeight += sizeWeight(n, size)
 	}
 	fit := func(from, to int) ([]float64, error) {
-		gram, moments := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
-		members := mat.NewVecDense(n, nil)
+		cells, sums := make([]float64, n*n), make([]float64, n)
+		var members []int
 		add := func(from, to int, weight float64) {
+			weight /= float64(to - from)
 			for i := from; i < to; i++ {
-				members.Zero()
-				for player := range coalitions[i].All() {
-					members.SetVec(player, 1)
+				members = slices.AppendSeq(members[:0], coalitions[i].All())
+				for j, player := range members {
+					sums[player] += weight * worths[i]
+					for _, other := range members[j:] {
+						cells[player*n+other] += weight
+					}
 				}
-				gram.SymRankOne(gram, weight/float64(to-from), members)
-				moments.AddScaledVec(moments, worths[i]*weight/float64(to-from), members)
 			}
 		}
 		add(0, 2*n, 2*sizeWeight(n, 1))
 		add(from, to, drawnWeight)
+		gram, moments := mat.NewSymDense(n, cells), mat.NewVecDense(n, sums)
 		var factors mat.Cholesky
 		var free, slack mat.VecDense
 		if !factors.Factorize(gram) {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/explain/attribution"
 	"github.com/educe-ilp/educe/internal/forest"
 	"github.com/educe-ilp/educe/internal/kernel"
@@ -163,6 +164,42 @@ func TestMethodsAgree(t *testing.T) {
 	pairs := by(func(to credits) { s.creditPairs(t.Context(), &s.plans[0], x, to) })
 	near(t, "tables against pairs", by(func(to credits) { newPatternWalk(s).credit(&s.plans[0], blocks, to) }), pairs, 1e-12)
 	near(t, "the walk against pairs", by(func(to credits) { newReferenceWalk(s).credit(t.Context(), &s.plans[0], x, to) }), pairs, 1e-12)
+}
+
+func TestListShortcutChangesNoValue(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for _, columns := range []int{6, 15} {
+		list := &decision.List{Default: "a"}
+		for i := range columns {
+			r := decision.Rule{Class: []string{"a", "b", "c"}[rng.IntN(3)]}
+			for _, column := range []int{i, rng.IntN(columns)} {
+				c := decision.Condition{Column: strconv.Itoa(column), Op: decision.Op(rng.IntN(4)), Value: float64(rng.IntN(6))}
+				if column%3 == 2 {
+					c.Op, c.Levels = decision.In+decision.Op(rng.IntN(3)), []string{"b", "d"}
+				}
+				r.Conditions = append(r.Conditions, c)
+			}
+			list.Rules = append(list.Rules, r)
+		}
+		k, err := NewKernel(t.Context(), func(_ context.Context, rows *table.Table) ([]float64, error) {
+			outputs := make([]float64, rows.Rows)
+			for row, v := range list.Predict(rows) {
+				if v.Class == "a" {
+					outputs[row] = 1
+				}
+			}
+			return outputs, nil
+		}, randomRows(rng, 70, columns), 256, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows := randomRows(rng, 4, columns)
+		want := share(t, k, rows)
+		k.ForList(list, "a")
+		for row, got := range share(t, k, rows) {
+			near(t, "by bits", got.Effects, want[row].Effects, 1e-12)
+		}
+	}
 }
 
 func TestSampledValuesLieWithinTheirErrors(t *testing.T) {
