@@ -173,8 +173,25 @@ func settled(c logic.Clause) logic.Clause {
 	return c
 }
 
+// readable returns c with a letter for each variable whose name nobody chose, such as those of a grammar rule.
+func readable(c logic.Clause) logic.Clause {
+	terms, names, next := slices.Collect(logic.Subterms(c.Term())), map[logic.Var]logic.Var{}, 0
+	for _, t := range terms {
+		if v, ok := t.(logic.Var); ok && v != logic.Anonymous && nounOf(string(v)) == "" && strings.ContainsAny(string(v), "_ ") {
+			for ; names[v] == ""; next++ {
+				if !slices.Contains(terms, logic.Term(logic.VarName(next))) {
+					names[v] = logic.VarName(next)
+				}
+			}
+		}
+	}
+	renamed := logic.Args(logic.Substitute(logic.New("clause", append([]logic.Term{c.Head}, c.Body...)...), names))
+	c.Head, c.Body = renamed[0], renamed[1:]
+	return c
+}
+
 func (w *Writer) rule(c logic.Clause, afterCut bool) explain.Rule {
-	c = settled(c)
+	c = readable(settled(c))
 	at, last := slices.IndexFunc(c.Body, isCut), len(c.Body)-1
 	forbids := at == last-1 && derive.Forbids(c)
 	goals := slices.Clone(c.Body)

@@ -28,11 +28,15 @@ const (
 // telling is the state of one explanation of goals.
 type telling struct {
 	*Writer
-	tracer *proof.Tracer
-	things things
-	e      *explain.Explanation
-	lines  int
-	opened map[logic.Pred]bool
+	ctx      context.Context
+	maxSteps int64
+	tracer   *proof.Tracer
+	// background has a tracer for each of its predicates that has been met, or nil for one that stays closed.
+	background map[logic.Pred]*proof.Tracer
+	things     things
+	e          *explain.Explanation
+	lines      int
+	opened     map[logic.Pred]bool
 	// told holds the primitives that this side has already said to hold.
 	told map[prove.Value]bool
 	// failed is the innermost condition that the latest nearest miss failed on.
@@ -43,7 +47,7 @@ func (w *Writer) tell(ctx context.Context, form explain.Form, maxSteps int64) (*
 	if w.task == nil || w.task.Background == nil {
 		return nil, errors.New("a proof needs the task that holds the background")
 	}
-	return &telling{Writer: w, tracer: proof.New(ctx, w.task.Background, w.program, maxSteps), e: &explain.Explanation{
+	return &telling{Writer: w, ctx: ctx, maxSteps: maxSteps, background: map[logic.Pred]*proof.Tracer{}, tracer: proof.New(ctx, w.task.Background, w.program, maxSteps), e: &explain.Explanation{
 		Form: form, Quality: explain.Quality{Fidelity: 1, FidelityOf: "the prover checked every step", Stability: 1}}}, nil
 }
 
@@ -106,7 +110,10 @@ func (t *telling) trace(goal prove.Value) *proof.Node {
 	} else if note := "Tracing reached its limit, so a shorter proof or a nearer miss may exist."; t.tracer.Spent() && !slices.Contains(t.e.Notes, note) {
 		t.e.Notes = append(t.e.Notes, note)
 	}
-	return n
+	if n.Outcome == prove.False {
+		t.warnOfSpelling(goal)
+	}
+	return t.downToFacts(n)
 }
 
 func (t *telling) finish() *explain.Explanation {
@@ -288,7 +295,9 @@ func (t *telling) under(n *proof.Node, depth int) (steps []explain.Step) {
 
 // beneath words what bears out a step. What a negation denies has been said with it, so only its own steps follow.
 func (t *telling) beneath(s *proof.Node, depth int) []explain.Step {
-	if _, negation := t.tracer.Denied(s.Goal); !negation {
+	if _, negation := t.tracer.Denied(s.Goal); !negation && s.Steps == nil {
+		return t.under(t.downToFacts(s), depth)
+	} else if !negation {
 		return t.under(s, depth)
 	}
 	failed := t.failed
