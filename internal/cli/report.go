@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/round"
 )
 
@@ -67,11 +68,6 @@ func (a *app) printJSON(object any) error {
 }
 
 // count gives "1 rule" or "2 rules".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func count(n int, noun string) string { return explain.Count(n, noun) }
 
 func percent(share float64) string { return round.Percent(share) }

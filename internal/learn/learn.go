@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/learn/gradient"
 	"github.com/educe-ilp/educe/internal/learn/meta"
@@ -126,26 +127,6 @@ func settle(ctx context.Context, t *task.Task, p logic.Program, opts score.Optio
 
 // recursivePreds lists the predicates of p that can reach themselves.
 func recursivePreds(p logic.Program) []logic.Pred {
-	var defined []logic.Pred
-	calls := map[logic.Pred][]logic.Pred{}
-	for _, c := range p.Clauses {
-		if !slices.Contains(defined, c.Pred()) {
-			defined = append(defined, c.Pred())
-		}
-		for t := range logic.Subterms(logic.Conjunction(c.Body...)) {
-			if callee, ok := logic.PredOf(t); ok {
-				calls[c.Pred()] = append(calls[c.Pred()], callee)
-			}
-		}
-	}
-	return slices.DeleteFunc(defined, func(start logic.Pred) bool {
-		seen := map[logic.Pred]bool{}
-		for todo := slices.Clone(calls[start]); len(todo) > 0; todo = todo[1:] {
-			if !seen[todo[0]] {
-				seen[todo[0]] = true
-				todo = append(todo, calls[todo[0]]...)
-			}
-		}
-		return !seen[start]
-	})
+	outline := derive.NewOutline(logic.Program{Clauses: p.Clauses})
+	return slices.DeleteFunc(slices.Clone(outline.Preds), func(pred logic.Pred) bool { return !outline.Recursive(pred) })
 }
