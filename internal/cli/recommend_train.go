@@ -117,6 +117,8 @@ train would learn from this log, each half of it by the other.`,
 		r, seen := recommend.Evaluate(sessions, judging)
 		if table.IsFile(args[0]) {
 			r.Reason = "a table of preferences does not say how likely each slate was; use a log from educe serve"
+		} else if !r.Enough && r.Sessions >= offpolicy.MinSessions {
+			r.Reason += "; a higher --explore in serve gathers it sooner"
 		}
 		out := newReport()
 		if !r.Enough {

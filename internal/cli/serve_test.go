@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/educe-ilp/educe/internal/recommend"
 )
 
 const churnTable = "../../examples/churn/churn.csv"
@@ -76,9 +79,14 @@ func TestChoicesSurviveAKillAndReachTheOtherCommands(t *testing.T) {
 		}
 		kill()
 	}
+	// The log covers the policy that made it, so that one can be judged.
+	served := model + ".json"
+	if err := os.WriteFile(served, []byte(recommend.Default().String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for want, args := range map[string][]string{
 		fmt.Sprintf(`"choices": %d`, choices): {"recommend", "train", model + ".choices.db"},
-		`"doubly_robust"`:                     {"recommend", "evaluate", model + ".choices.db"},
+		`"doubly_robust"`:                     {"recommend", "evaluate", model + ".choices.db", "--policy", served},
 		`"as": "contrast"`:                    {"explain", model, churnTable, "--row", "1"},
 		`"as": "proof"`:                       {"explain", model, churnTable, "--row", "1", "--person", "another"},
 	} {

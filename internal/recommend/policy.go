@@ -131,7 +131,7 @@ func (p *Policy) followUp(g Goal, items []Item, ranked []int) int {
 	return unshown[0]
 }
 
-// Liking is a form's share of the reward expected from a slate of several forms, all of the same quality.
+// Liking is what a form of typical quality is worth when it is offered alone, as a share of the sum for several forms.
 type Liking struct {
 	Form  explain.Form `json:"form"`
 	Share float64      `json:"share"`
@@ -139,13 +139,12 @@ type Liking struct {
 
 // Likings returns the Liking under a goal for each form among items, greatest first.
 func (p *Policy) Likings(g Goal, items []Item) []Liking {
-	const leastWorth = 1e-3
+	const leastWorth = 1e-6
 	var likings []Liking
 	total := 0.0
 	for _, form := range Forms {
 		if slices.ContainsFunc(items, func(it Item) bool { return it.Form == form }) {
-			scored := p.score(g, []Item{typicalItem(form)})
-			likings = append(likings, Liking{form, scored.Appeal[0] * max(scored.Worth[0], leastWorth)})
+			likings = append(likings, Liking{form, max(leastWorth, p.score(g, []Item{typicalItem(form)}).Value([]int{0}))})
 			total += likings[len(likings)-1].Share
 		}
 	}
