@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/educe-ilp/educe/bench/harness"
+	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/study/session"
 )
 
@@ -80,7 +81,11 @@ func takePart(url string, person int, think time.Duration) (waits []time.Duratio
 		if err != nil {
 			return nil, err
 		}
-		var screen session.Screen
+		var screen struct {
+			Kind session.Kind
+			Step int
+			Item *design.Display
+		}
 		err = json.NewDecoder(response.Body).Decode(&screen)
 		response.Body.Close()
 		if waits = append(waits, time.Since(sent)); err != nil || response.StatusCode != http.StatusOK {

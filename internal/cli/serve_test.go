@@ -16,9 +16,9 @@ import (
 
 const churnTable = "../../examples/churn/churn.csv"
 
-// startServe runs educe serve in a process of its own until kill is called, and returns the link that it prints.
+// startServe runs a serving command in a process of its own until kill is called, and returns the link that it prints.
 func startServe(t *testing.T, args ...string) (link string, kill func()) {
-	cmd := exec.Command("educe", append([]string{"serve", "--json"}, args...)...)
+	cmd := exec.Command("educe", append(args, "--json")...)
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -62,7 +62,7 @@ func TestChoicesSurviveAKillAndReachTheOtherCommands(t *testing.T) {
 	model := churnModel(t)
 	const choices = 240
 	for row := 1; row <= choices; {
-		link, kill := startServe(t, model, churnTable)
+		link, kill := startServe(t, "serve", model, churnTable)
 		if !strings.HasPrefix(link, "http://127.0.0.1:") {
 			t.Fatalf("the link is %s", link)
 		}
@@ -98,11 +98,11 @@ func TestChoicesSurviveAKillAndReachTheOtherCommands(t *testing.T) {
 
 func TestServeGuardsItsPage(t *testing.T) {
 	model := churnModel(t)
-	link, _ := startServe(t, model, churnTable)
+	link, _ := startServe(t, "serve", model, churnTable)
 	if status := postPage(t, link+"rows", "{}", nil, "Sec-Fetch-Site", "cross-site"); status != http.StatusForbidden {
 		t.Errorf("a cross-site request gives status %d", status)
 	}
-	link, _ = startServe(t, model, churnTable, "--token", "open sesame")
+	link, _ = startServe(t, "serve", model, churnTable, "--token", "open sesame")
 	base, _ := strings.CutSuffix(link, "?token=open+sesame")
 	for token, want := range map[string]int{"": http.StatusUnauthorized, "open": http.StatusUnauthorized, "open sesame": http.StatusOK} {
 		if status := postPage(t, base+"rows", "{}", nil, "Authorization", "Bearer "+token); status != want {
@@ -110,7 +110,7 @@ func TestServeGuardsItsPage(t *testing.T) {
 		}
 	}
 	// Behind a proxy the page is within others' reach, so it needs a token unasked.
-	if link, _ = startServe(t, model, churnTable, "--base-url", "http://localhost/page"); !strings.Contains(link, "/page/?token=") {
+	if link, _ = startServe(t, "serve", model, churnTable, "--base-url", "http://localhost/page"); !strings.Contains(link, "/page/?token=") {
 		t.Errorf("the link is %s", link)
 	}
 }

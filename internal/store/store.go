@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	_ "modernc.org/sqlite" // the driver "sqlite"
 
@@ -33,6 +34,8 @@ type DB struct {
 	*sql.DB
 	writes chan write
 	closed chan struct{}
+	// prepared holds the statements of Put, by their text.
+	prepared sync.Map
 }
 
 type write struct {
@@ -114,6 +117,24 @@ func (db *DB) Write(change func(*sql.Tx) error) error {
 	w := write{change, make(chan error, 1)}
 	db.writes <- w
 	return <-w.done
+}
+
+// Put is Write for one statement, which is compiled only the first time.
+func (db *DB) Put(statement string, args ...any) error {
+	compiled, known := db.prepared.Load(statement)
+	if !known {
+		fresh, err := db.Prepare(statement)
+		if err != nil {
+			return err
+		}
+		if compiled, known = db.prepared.LoadOrStore(statement, fresh); known {
+			fresh.Close()
+		}
+	}
+	return db.Write(func(tx *sql.Tx) error {
+		_, err := tx.Stmt(compiled.(*sql.Stmt)).Exec(args...)
+		return err
+	})
 }
 
 func (db *DB) commitAll() {

@@ -119,6 +119,9 @@ func (m *maker) assemble(topics []topic, why explainer) (*Result, error) {
 	pre := design.Block{Name: "pre-test", Phase: record.Pre, Title: "Part 1: first impressions", Text: preText, Shuffle: true}
 	post := design.Block{Name: "post-test", Phase: record.Post, Title: "Part 3: test", Text: postText, Shuffle: true}
 	written := design.Block{Name: "reasons", Phase: record.Written, Title: "Part 4: in your own words"}
+	if len(topics) > design.MaxList/2 {
+		return nil, fmt.Errorf("the examples are of %d concepts, which is too many for one study", len(topics))
+	}
 	var lessons []design.Block
 	if help := generalFacts(topics); help != "" {
 		pre.Text, pre.Help, post.Help = pre.Text+"\n"+help, help, help

@@ -139,13 +139,13 @@ func staff(t *testing.T) (path string, salaries map[string]bool) {
 func TestRowsAreMadeUpUnlessRealOnesAreAskedFor(t *testing.T) {
 	path, salaries := staff(t)
 	model := learn(t, path, "promoted")
-	for _, real := range []bool{false, true} {
-		s := studyOf(t, model, path, educe.StudyOptions{RealRows: real, Forms: []string{"rules", "contrast"}, Orders: true})
+	for _, own := range []bool{false, true} {
+		s := studyOf(t, model, path, educe.StudyOptions{RealRows: own, Forms: []string{"rules", "contrast"}, Orders: true})
 		if strings.Contains(s.Source, "town") || strings.Contains(s.Source, "person1") || len(s.Arms) != 6 {
 			t.Errorf("the study holds a column that the model does not read, or has %d arms", len(s.Arms))
 		}
 		for _, number := range regexp.MustCompile(`\d{5}`).FindAllString(s.Source, -1) {
-			if salaries[number] && !real {
+			if salaries[number] && !own {
 				t.Errorf("the study holds the real salary %s", number)
 			}
 		}
@@ -154,7 +154,7 @@ func TestRowsAreMadeUpUnlessRealOnesAreAskedFor(t *testing.T) {
 			for i, item := range list {
 				cells := map[string]string{item.Table[0][0]: item.Table[0][1], item.Table[1][0]: item.Table[1][1]}
 				high, graded := must(strconv.Atoi(cells["salary"])) >= 50000, cells["grade"] == "a"
-				if item.Key[0] != strconv.FormatBool(high && graded) || (item.Traps != nil) != (high != graded) || salaries[cells["salary"]] != real {
+				if item.Key[0] != strconv.FormatBool(high && graded) || (item.Traps != nil) != (high != graded) || salaries[cells["salary"]] != own {
 					t.Errorf("%v has the key %v and the traps %v", item.Table, item.Key, item.Traps)
 				}
 				if twin := items[record.Pre][i]; fmt.Sprint(twin.Key, twin.Traps) != fmt.Sprint(item.Key, item.Traps) || (len(item.Explanations) == 2) != (phase == record.Train) {

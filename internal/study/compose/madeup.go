@@ -25,11 +25,11 @@ const (
 // makeUp returns rows that are nobody's. Each is mixed from a group of real rows that the model treats alike
 // and of which most have the same true label. That label is its key, whatever the model says.
 func (m *maker) makeUp(r Rows) (*table.Table, []string, error) {
-	real, err := r.kinds(r.Sample)
+	kinds, err := r.kinds(r.Sample)
 	if err != nil {
 		return nil, nil, err
 	}
-	groups := m.likeRows(r, real)
+	groups := m.likeRows(r, kinds)
 	made := &table.Table{}
 	mixers := make([]mixer, len(r.Sample.Columns))
 	for i, c := range r.Sample.Columns {
@@ -45,7 +45,7 @@ func (m *maker) makeUp(r Rows) (*table.Table, []string, error) {
 			for i, mix := range mixers {
 				mix.add(made.Columns[i], rows[m.random.IntN(len(rows))], rows[m.random.IntN(len(rows))], m.random.Float64())
 			}
-			made.Rows, labels, wanted = made.Rows+1, append(labels, label), append(wanted, real[group[0]])
+			made.Rows, labels, wanted = made.Rows+1, append(labels, label), append(wanted, kinds[group[0]])
 		}
 	}
 	got, err := r.kinds(made)

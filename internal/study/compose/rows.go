@@ -55,7 +55,9 @@ func FromRows(r Rows, o Options) (*Result, error) {
 	answers, err := r.Classify(r.Sample)
 	if err != nil {
 		return nil, err
-	} else if !slices.ContainsFunc(answers, func(a string) bool { return slices.ContainsFunc(classes, func(c string) bool { return sameClass(a, c) }) }) {
+	} else if !slices.ContainsFunc(answers, func(a string) bool {
+		return slices.ContainsFunc(classes, func(c string) bool { return sameClass(a, c) })
+	}) {
 		return nil, fmt.Errorf("the model never answers with a value of %s (%s); a study needs a model of classes, and --classes names those of an imported one", r.Target, table.Some(classes, 3))
 	}
 	shown, labels := r.Sample, r.Labels

@@ -16,8 +16,12 @@ import (
 	"github.com/educe-ilp/educe/internal/study/record"
 )
 
-// maxFaults is the most faults that are told of one file.
-const maxFaults = 20
+const (
+	// maxFaults is the most faults that are told of one file.
+	maxFaults = 20
+	// MaxList is the most arms, concepts, blocks or options.
+	MaxList = 200
+)
 
 // path leads from the top of the file to a value, by field names and places in lists.
 type path []any
@@ -61,10 +65,12 @@ func (c *checker) need(ok bool, p path, format string, args ...any) {
 
 // among requires name to be one of the known names of its kind.
 func (c *checker) among(name, kind string, known []string, p path) {
-	if near, ok := diag.Nearest(name, known); ok {
-		c.need(slices.Contains(known, name), p, "there is no %s %q; did you mean %q?", kind, name, near)
+	if slices.Contains(known, name) || len(c.faults) == maxFaults {
+		return
+	} else if near, ok := diag.Nearest(name, known); ok {
+		c.need(false, p, "there is no %s %q; did you mean %q?", kind, name, near)
 	} else {
-		c.need(slices.Contains(known, name), p, "there is no %s %q; there are: %s", kind, name, cmp.Or(strings.Join(known, ", "), "none"))
+		c.need(false, p, "there is no %s %q; there are: %s", kind, name, cmp.Or(strings.Join(known, ", "), "none"))
 	}
 }
 
@@ -75,8 +81,20 @@ func (c *checker) unique(name, kind string, seen map[string]bool, p path) {
 	seen[name] = true
 }
 
+func (c *checker) short(length int, p path) bool {
+	c.need(length <= MaxList, p, "this list may have %d entries at most", MaxList)
+	return length <= MaxList
+}
+
 func (c *checker) study() {
-	if c.need(c.Version == Version, path{"version"}, "this educe reads study files with version: %d", Version); c.faults != nil {
+	c.need(c.Version == Version, path{"version"}, "this educe reads study files with version: %d", Version)
+	c.short(len(c.Arms), path{"arms"})
+	c.short(len(c.Concepts), path{"concepts"})
+	c.short(len(c.Blocks), path{"blocks"})
+	for _, order := range slices.Sorted(maps.Keys(c.Orders)) {
+		c.short(max(len(c.Orders), len(c.Orders[order])), path{"orders", order})
+	}
+	if c.faults != nil {
 		return
 	}
 	c.need(c.Title != "", path{"title"}, "the study needs a title")
@@ -131,10 +149,11 @@ func (c *checker) arm(a Arm, p path) {
 	kinds, earlier := map[string]*Explanation{}, map[string]bool{}
 	for _, b := range c.BlocksOf(a) {
 		maps.Copy(kinds, b.Explanations)
+		at := slices.IndexFunc(c.Blocks, func(other Block) bool { return other.Name == b.Name })
 		for j, item := range b.Items {
-			maps.Copy(kinds, item.Explanations)
-			at := slices.IndexFunc(c.Blocks, func(other Block) bool { return other.Name == b.Name })
-			c.need(item.About == "" || earlier[item.About], path{"blocks", at, "items", j, "about"}, "the arm %s meets no item %q in an earlier block", a.Name, item.About)
+			if maps.Copy(kinds, item.Explanations); item.About != "" {
+				c.need(earlier[item.About], path{"blocks", at, "items", j, "about"}, "the arm %s meets no item %q in an earlier block", a.Name, item.About)
+			}
 		}
 		for _, item := range b.Items {
 			earlier[item.ID] = true
@@ -183,6 +202,9 @@ func (c *checker) picture(name string, p path) {
 }
 
 func (c *checker) item(b *Block, item *Item, p path) {
+	if !c.short(len(item.Options), p.to("options")) || !c.short(max(len(item.Fruit), len(item.Weights)), p.to("fruit")) {
+		return
+	}
 	c.picture(item.Picture, p)
 	c.explanations(item.Explanations, p)
 	c.board(item.Board, p)

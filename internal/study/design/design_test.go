@@ -59,6 +59,7 @@ func TestAFaultIsToldWithItsLine(t *testing.T) {
 		{"question: Which?", "qestion: Which?", `s.yaml:18: there is no field "qestion"`},
 		{"dot.png", "../dot.png", "s.yaml:19: cannot use the picture"},
 		{"dot.png", "big.png", "s.yaml:19: cannot use the picture big.png: the file is larger than 2 MB"},
+		{"[yes, no]", "[" + strings.Repeat("no,", MaxList+1) + "]", "s.yaml:20: this list may have 200 entries at most"},
 		{"key: no", "key: maybe", `s.yaml:21: there is no option "maybe"`},
 		{"        key: no\n", "", "s.yaml:16: this item needs options and a key"},
 		{"{1: yes}", "{2: yes}", "s.yaml:22: the item's concept has no condition 2"},

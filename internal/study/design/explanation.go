@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"html/template"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"go.yaml.in/yaml/v3"
 
@@ -17,6 +19,20 @@ import (
 type Explanation struct {
 	explain.Explanation
 	Walks []Walk `json:"walks,omitempty"`
+
+	markup atomic.Pointer[template.HTML]
+}
+
+// Markup is Fragment, made once.
+func (e *Explanation) Markup() (template.HTML, error) {
+	if made := e.markup.Load(); made != nil {
+		return *made, nil
+	}
+	made, err := e.Fragment()
+	if err == nil {
+		e.markup.Store(&made)
+	}
+	return made, err
 }
 
 // Walk follows the rule on one answer, in pictures.

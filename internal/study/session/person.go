@@ -120,10 +120,7 @@ func (p *Person) write(statement string, args ...any) error {
 	if p.preview {
 		return nil
 	}
-	return p.run.db.Write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(statement, args...)
-		return err
-	})
+	return p.run.db.Put(statement, args...)
 }
 
 // moveTo hands the session to another browser.

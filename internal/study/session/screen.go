@@ -130,7 +130,7 @@ func (p *Person) display(s step) *design.Display {
 func (s *Screen) explain(e *design.Explanation) (err error) {
 	if e != nil {
 		s.Walks = e.Walks
-		s.Explanation, err = e.Fragment()
+		s.Explanation, err = e.Markup()
 	}
 	return err
 }

@@ -172,10 +172,20 @@ func TestTheFirstRealEnrolmentFreezesTheDesign(t *testing.T) {
 	}
 }
 
+func TestAFileSavedAsUTF16IsFrozenWhole(t *testing.T) {
+	path, text := filepath.Join(t.TempDir(), "s.db"), "\xff\xfe"+strings.Join(strings.Split(sample, ""), "\x00")+"\x00"
+	r := must(Open(parse(text), path))
+	must(r.Enrol(token(1), Prolific{}, time.Now()))
+	r.Close()
+	if must(Inspect(path)).Design.Source != text {
+		t.Error("the frozen file differs")
+	}
+}
+
 func TestADryRunHasTheEffectAskedFor(t *testing.T) {
 	path, d := filepath.Join(t.TempDir(), "s.db"), must(design.Load("../../../examples/studies/island.yaml"))
 	for _, effect := range []float64{0, 0.4} {
-		if err := Simulate(d, path, Simulation{People: 60, Effect: effect}); err != nil {
+		if err := Simulate(d, path, Simulation{People: 128, Effect: effect}); err != nil {
 			t.Fatal(err)
 		}
 		scores := map[string][]float64{}
