@@ -119,7 +119,10 @@ func (s *simulation) run(ctx context.Context, a *app) error {
 	out.set("policies", results)
 	out.line("Mean return of simulated users in %s, with 95%% intervals over %d seeds:\n", s.env, options.Seeds)
 	showReturns(out, results)
-	return cmp.Or(out.setAll(options), out.setAll(results[0]), a.print(out))
+	if err := cmp.Or(out.setAll(options), out.setAll(results[0])); err != nil {
+		return err
+	}
+	return a.print(out)
 }
 
 func showReturns(out *report, results []simulate.Result) {

@@ -129,7 +129,10 @@ train would learn from this log, each half of it by the other.`,
 			}
 			showEstimates(out, r)
 		}
-		return cmp.Or(out.setAll(r), a.print(out))
+		if err := out.setAll(r); err != nil {
+			return err
+		}
+		return a.print(out)
 	}
 	return cmd
 }

@@ -23,7 +23,7 @@ const blockOffers = 20
 
 // Evaluate estimates the reward for each offer that a policy would have earned in these logged sessions,
 // as adapted to each person's choices so far. An offer that was not answered earned nothing.
-// One whose slate was certain, among several, says nothing of the others and is left out.
+// One whose slate was certain, among several, says nothing of the others and is left out, as is one with no propensity.
 // seen counts the offers that j.Policy was trained on, which flatter it.
 func Evaluate(sessions [][]Offer, j Judging) (report offpolicy.Report, seen int) {
 	var blocks [][]Offer
@@ -55,7 +55,7 @@ func Evaluate(sessions [][]Offer, j Judging) (report offpolicy.Report, seen int)
 	decisions := make([][]offpolicy.Decision, len(blocks))
 	parallel.For(j.Threads, len(blocks), func(_, i int) {
 		for _, o := range blocks[i] {
-			if o.Explore > 0 || len(o.Items) == 1 || len(o.Items) == len(o.Shown) && !j.Ordered {
+			if o.Propensity > 0 && (o.Explore > 0 || len(o.Items) == 1 || len(o.Items) == len(o.Shown) && !j.Ordered) {
 				p := policies[i%2].For(history[o.Person][:answered[o.ID]])
 				decisions[i] = append(decisions[i], p.judge(o, answerRate, j.Ordered))
 			}

@@ -114,10 +114,10 @@ func (c Candidate) Abridged() Candidate {
 }
 
 // Faithful makes candidates of explanations, and of their brief versions. It returns those that may be
-// offered, with their items, and those that may not. A contrast with no foil, or a rule with no condition, says nothing, and is in neither.
+// offered, with their items, and those that may not. One that says nothing is in neither.
 func Faithful(explanations []*explain.Explanation) (offered []Candidate, items []Item, withheld []Candidate) {
 	for _, e := range explanations {
-		if e.Form == explain.AsContrast && e.Foil == nil || e.Form == explain.AsRules && e.Rules == nil {
+		if saysNothing(e) {
 			continue
 		}
 		whole := NewCandidate(e)
@@ -134,4 +134,9 @@ func Faithful(explanations []*explain.Explanation) (offered []Candidate, items [
 		items = append(items, c.Item)
 	}
 	return offered, items, withheld
+}
+
+// saysNothing is true of a contrast with no foil, of rules with no rule, and of an attribution with no share.
+func saysNothing(e *explain.Explanation) bool {
+	return e.Form == explain.AsContrast && e.Foil == nil || e.Form == explain.AsRules && e.Rules == nil || e.Attribution != nil && e.Quality.Size == 0
 }

@@ -190,7 +190,7 @@ func TestBriefVersionLosesFidelityAndStillAddsUp(t *testing.T) {
 	}
 	steep, flat := attribution(explain.AsSHAP, 1, 4, -3, 1, -1, -1), attribution(explain.AsLIME, 0.9, 1, 1, 1, 1, 1, 1)
 	offered, items, withheld := Faithful([]*explain.Explanation{steep, flat,
-		attribution(explain.AsLIME, 0.69, 1), attribution(explain.AsLIME, math.NaN(), 1), {Form: explain.AsContrast, Quality: explain.Quality{Fidelity: 1}}})
+		attribution(explain.AsLIME, 0.69, 1), attribution(explain.AsSHAP, 1), attribution(explain.AsLIME, math.NaN(), 1), {Form: explain.AsContrast, Quality: explain.Quality{Fidelity: 1}}})
 	want := []Item{{Form: explain.AsSHAP, Fidelity: 1, Size: 5}, {Form: explain.AsSHAP, Brief: true, Fidelity: 0.8, Size: 3}, {Form: explain.AsLIME, Fidelity: 0.9, Size: 6}}
 	if !slices.Equal(items, want) || len(withheld) != 2 {
 		t.Fatalf("offered %+v and withheld %+v", items, withheld)

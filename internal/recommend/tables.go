@@ -40,7 +40,8 @@ func readRows(path string, needed, optional []string, each func(cell func(column
 		if i, err := sheet.Find(name); err == nil {
 			columns[name] = sheet.Columns[i]
 		} else if slices.Contains(needed, name) {
-			return nil, fmt.Errorf("%w; the table needs %s, and may have %s", err, strings.Join(needed, " and "), strings.Join(optional, ", "))
+			return nil, diag.At(diag.Place{File: path}, "no column among %s is named %q; the table needs %s, and may have %s",
+				table.Some(sheet.Names, 8), name, strings.Join(needed, " and "), strings.Join(optional, ", "))
 		}
 	}
 	for i, name := range sheet.Names {
