@@ -92,6 +92,8 @@ func checkForest(t *Task, opts Options) error {
 		return errors.New("a forest is learned from a table; give one, with --target COLUMN")
 	case rules.Costs != nil || rules.MaxRules != 0 || rules.MaxConditions != 0 || rules.Curve:
 		return errors.New("--cost, --max-rules, --max-conditions and --html are for rules; with a forest, use apply --threshold and explain --html")
+	case t.task.Table.Features.Rows*len(t.task.Table.Target.Levels) > forest.MaxVotes:
+		return fmt.Errorf("a forest takes at most %d rows times classes; merge rare classes, or give fewer rows", forest.MaxVotes)
 	case opts.Forest.Trees < 0 || opts.Forest.Trees > forest.MaxTrees || opts.Forest.MaxDepth < 0:
 		return fmt.Errorf("a forest has from 1 to %d trees, of a depth above zero", forest.MaxTrees)
 	}

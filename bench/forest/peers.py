@@ -79,18 +79,19 @@ def booster_interventional(model, rows, reference, count):
 
 
 def explain_forest(path, method, count):
-    """Trains on 70% of a table, saves the model and the other rows for educe, and explains some of them."""
+    """Trains on 70% of a table, and explains its first rows. educe gets the model, and all of a small table or 4096 rows of a large one."""
     x, text, y = coded(path)
     held = np.random.default_rng(0).random(len(x)) < 0.3
-    model, rows, reference = forest(x[~held].values, y[~held]), x[held].values[: int(count)], x[~held][:100]
+    explained = x if len(x) < 5000 else x[held][:4096]
+    model, rows, reference = forest(x[~held].values, y[~held]), explained.values[: int(count)], x[~held][:100]
     with open(f"{scratch}/model.json", "w") as file:
         json.dump(as_xgboost(model, list(x)), file, separators=(",", ":"))
-    x[held].to_csv(f"{scratch}/rows.csv", index=False)
+    explained.to_csv(f"{scratch}/rows.csv", index=False)
     reference.to_csv(f"{scratch}/reference.csv", index=False)
     if method == "lime":
         from lime.lime_tabular import LimeTabularExplainer
 
-        explainer = LimeTabularExplainer(x[held].values, categorical_features=text, random_state=0)
+        explainer = LimeTabularExplainer(explained.values, categorical_features=text, random_state=0)
         seconds, _ = timed(lambda: [explainer.explain_instance(row, model.predict_proba) for row in rows])
         return {"seconds": seconds, "values": [[]] * len(rows)}
     import shap

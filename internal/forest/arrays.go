@@ -61,7 +61,7 @@ func decode[T any](a *arrays, place array, parse func(string) (T, error), read f
 	}
 	h := a.all[place-1]
 	if a.all[place-1].data = nil; h.marker == 0 {
-		items, err := parseAll(string(h.data), ",", parse)
+		items, err := parseAll(string(h.data), ',', parse)
 		a.failed = a.failed || err != nil
 		return items
 	}

@@ -15,6 +15,8 @@ const (
 	rareBin = missingBin - 1
 	// binnedRows is how many rows are looked at to place the bins of a number.
 	binnedRows = 1 << 16
+	// A level of a crowded feature is rare with under groupedRows sampled rows, or a code from groupedLevels up, which would make sets long.
+	groupedRows, groupedLevels = 8, 1 << 13
 )
 
 // binned is a feature with a byte for each row.
@@ -22,8 +24,10 @@ type binned struct {
 	bins []uint8
 	// low and high are the least and greatest number in each bin.
 	low, high []float64
-	// levels are the codes of the bins, for a feature that is not ordered.
-	levels []int32
+	// levels are the codes in each bin, for a feature that is not ordered.
+	levels [][]int32
+	// crowded is the column of one that has too many levels for a bin each. Each tree groups them for itself.
+	crowded *table.Column
 	// used has a bit for each bin that holds any row.
 	used binSet
 	// narrow means that those are all below 63, but for missingBin.
@@ -32,16 +36,30 @@ type binned struct {
 
 func bin(c *table.Column) *binned {
 	f := &binned{bins: make([]uint8, c.Len())}
-	if c.Kind.Ordered() {
+	switch {
+	case c.Kind.Ordered():
 		f.binNumbers(c.Numbers)
-	} else {
-		f.binLevels(c)
+		f.noteUsed()
+	case len(c.Levels) > rareBin:
+		f.crowded = c
+	default:
+		f.binLevels(c, counting(make([]int32, len(c.Levels)), 0))
 	}
+	return f
+}
+
+func (f *binned) noteUsed() {
+	var used [missingBin + 1]bool
 	for _, b := range f.bins {
-		f.used.add(b)
+		used[b] = true
+	}
+	f.used = binSet{}
+	for b := range used {
+		if used[b] {
+			f.used.add(uint8(b))
+		}
 	}
 	f.narrow = f.used[0]>>63|f.used[1]|f.used[2]|f.used[3]<<1 == 0
-	return f
 }
 
 func (f *binned) binNumbers(numbers []float64) {
@@ -95,17 +113,41 @@ func binTops(numbers []float64) []float64 {
 	return tops
 }
 
-func (f *binned) binLevels(c *table.Column) {
-	counts := c.Counts()
-	f.levels = counting(make([]int32, min(len(counts), maxLevels)), 0)
-	slices.SortStableFunc(f.levels, func(a, b int32) int { return cmp.Compare(counts[b], counts[a]) })
-	f.levels = f.levels[:min(len(f.levels), rareBin)]
-	binOf := slices.Repeat([]uint8{rareBin}, 1+len(counts))
+// binLevels puts runs of the listed levels in bins, as short as there are bins for. Other levels are rare.
+func (f *binned) binLevels(c *table.Column, levels []int32) {
+	f.levels = slices.AppendSeq([][]int32{}, slices.Chunk(levels, max(1, (len(levels)+rareBin-1)/rareBin)))
+	binOf := slices.Repeat([]uint8{rareBin}, 1+len(c.Levels))
 	binOf[1+table.Missing] = missingBin
-	for b, code := range f.levels {
-		binOf[1+code] = uint8(b)
+	for b, run := range f.levels {
+		for _, code := range run {
+			binOf[1+code] = uint8(b)
+		}
 	}
 	for row, code := range c.Codes {
 		f.bins[row] = binOf[1+code]
 	}
+	f.noteUsed()
+}
+
+// group bins a crowded feature so that levels with like classes stand together. It looks
+// only at one tree's samples, so that the rows which that tree leaves out stay unseen.
+func (f *binned) group(samples []sample, classes int) {
+	n := min(len(f.crowded.Levels), groupedLevels)
+	counts, rows := make([]int32, n*classes), make([]int32, n)
+	for _, s := range samples {
+		if code := int(f.crowded.Codes[s.row]); code != table.Missing && code < n {
+			counts[code*classes+int(s.class)]++
+			rows[code]++
+		}
+	}
+	var levels []int32
+	keys := make([]float64, n) // twice the commonest class, plus its share
+	for code, total := range rows {
+		if counts := counts[code*classes:][:classes]; total >= groupedRows {
+			most := slices.Max(counts)
+			levels, keys[code] = append(levels, int32(code)), float64(2*slices.Index(counts, most))+float64(most)/float64(total)
+		}
+	}
+	slices.SortStableFunc(levels, func(a, b int32) int { return cmp.Compare(keys[a], keys[b]) })
+	f.binLevels(f.crowded, levels)
 }

@@ -73,6 +73,22 @@ func TestForestFindsPlantedRule(t *testing.T) {
 	}
 }
 
+func TestThousandLevelsAreLearnedAndNoiseIsNot(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	level := &table.Column{Field: table.Field{Kind: table.Category, Levels: numerals(1000)}}
+	parity, noise := &table.Column{Field: table.Field{Levels: numerals(2)}}, &table.Column{Field: table.Field{Levels: numerals(2)}}
+	for range 20_000 {
+		code := rng.Int32N(1000)
+		level.Codes, parity.Codes, noise.Codes = append(level.Codes, code), append(parity.Codes, code%2), append(noise.Codes, rng.Int32N(2))
+	}
+	for target, want := range map[*table.Column]float64{parity: 1, noise: 0.5} {
+		_, votes := Train(t.Context(), &table.Table{Columns: []*table.Column{level}, Rows: level.Len()}, target, Settings{Trees: 20})
+		if got := agreement(votes.OutOfBag, target.Codes); math.Abs(got-want) > 0.03 {
+			t.Errorf("accuracy out of bag is %.3f, want about %v", got, want)
+		}
+	}
+}
+
 func TestLimitsHoldAndStoppingKeepsATree(t *testing.T) {
 	rows, target := planted(500, 1)
 	ctx, stop := context.WithCancel(t.Context())

@@ -36,7 +36,7 @@ func newSection(text string) *lgbSection {
 
 // lgbList parses a list, which must have at least the given length.
 func lgbList[T any](s *lgbSection, key string, least int, parse func(string) (T, error)) []T {
-	items, err := parseAll(s.values[key], " ", parse)
+	items, err := parseAll(s.values[key], ' ', parse)
 	if err != nil || len(items) < least {
 		s.err = cmp.Or(s.err, fmt.Errorf("its %s is cut short or damaged", key))
 	}
@@ -191,7 +191,7 @@ func (m *importer) nameLightGBMLevels(ranges []string, tail string) error {
 		rest, _, _ = strings.Cut(rest, "\n")
 		return strings.TrimSpace(rest)
 	}
-	declared, _ := parseAll(strings.TrimSuffix(line("[categorical_feature:"), "]"), ",", strconv.Atoi)
+	declared, _ := parseAll(strings.TrimSuffix(line("[categorical_feature:"), "]"), ',', strconv.Atoi)
 	isDeclared := map[int]bool{}
 	for _, feature := range declared {
 		isDeclared[feature] = true
@@ -201,7 +201,7 @@ func (m *importer) nameLightGBMLevels(ranges []string, tail string) error {
 		if values != "none" && values[0] != '[' || isDeclared[feature] {
 			categories = append(categories, feature)
 		}
-		if codes, err := parseAll(values, ":", strconv.Atoi); err == nil {
+		if codes, err := parseAll(values, ':', strconv.Atoi); err == nil {
 			m.codes[feature] = max(m.codes[feature], min(slices.Max(codes), maxLevels)+1)
 		}
 	}

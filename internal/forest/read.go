@@ -83,17 +83,21 @@ func (u unsupported) Error() string { return string(u) }
 func refuse(format string, args ...any) error { return unsupported(fmt.Sprintf(format, args...)) }
 
 // parseAll parses the items of a list, which may be empty.
-func parseAll[T any](list, separator string, parse func(string) (T, error)) ([]T, error) {
+func parseAll[T any](list string, separator byte, parse func(string) (T, error)) ([]T, error) {
 	if list = strings.TrimSpace(list); list == "" {
 		return nil, nil
 	}
-	items := make([]T, 0, strings.Count(list, separator)+1)
-	for text := range strings.SplitSeq(list, separator) {
-		item, err := parse(strings.TrimSpace(text))
-		if err != nil {
+	items := make([]T, strings.Count(list, string(separator))+1)
+	for i, from := 0, 0; i < len(items); i++ {
+		to := from
+		for to < len(list) && list[to] != separator { // items are too short for IndexByte to pay
+			to++
+		}
+		var err error
+		if items[i], err = parse(strings.TrimSpace(list[from:to])); err != nil {
 			return nil, errCutShort
 		}
-		items = append(items, item)
+		from = to + 1
 	}
 	return items, nil
 }

@@ -17,6 +17,8 @@ const (
 	DefaultTrees = 100
 	// MaxTrees bounds the size of a forest that is trained.
 	MaxTrees = 100_000
+	// MaxVotes bounds the rows times the classes that it is trained on.
+	MaxVotes = 1 << 27
 	// Educe is the Trainer of a forest that Train made.
 	Educe = "educe"
 )
@@ -130,6 +132,12 @@ type grower struct {
 
 func newGrower(features []*binned, target *table.Column, s Settings) *grower {
 	rows, classes := target.Len(), len(target.Levels)
+	features = slices.Clone(features)
+	for i, f := range features {
+		if f.crowded != nil {
+			features[i] = bin(f.crowded) // which this grower will write to
+		}
+	}
 	return &grower{
 		Settings: s, splitter: newSplitter(classes, s.MinLeaf), features: features, target: target.Codes,
 		tries: max(1, int(math.Sqrt(float64(len(features))))), order: make([]int32, len(features)),
@@ -155,6 +163,11 @@ func (g *grower) grow(source *rand.PCG) Tree {
 		}
 		g.samples = append(g.samples, sample{int32(row), uint16(g.target[row]), n})
 		counts[g.target[row]] += int32(n)
+	}
+	for _, f := range g.features {
+		if f.crowded != nil {
+			f.group(g.samples, g.classes)
+		}
 	}
 	t := &g.tree
 	t.plant(g.classes)
@@ -243,7 +256,7 @@ func (g *grower) settle(n *Node, f *binned, left, right []int32) (goesLeft binSe
 		if b == missingBin {
 			n.MissingLeft = true
 		} else {
-			g.levels = append(g.levels, f.levels[b])
+			g.levels = append(g.levels, f.levels[b]...)
 			goesLeft.add(b)
 		}
 	}

@@ -131,7 +131,7 @@ func (m *importer) treesUsed(attributes map[string]string, trees, parallel int) 
 }
 
 func (m *importer) setXGBoostObjective(objective, baseScore string, classes int) error {
-	base, err := parseAll(strings.Trim(baseScore, "[]"), ",", parseFloat32)
+	base, err := parseAll(strings.Trim(baseScore, "[]"), ',', parseFloat32)
 	if err != nil || len(base) == 0 || classes > maxClasses {
 		return errCutShort
 	}

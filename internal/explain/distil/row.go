@@ -27,6 +27,8 @@ const (
 	beamWidth, maxTests     = 8, 5
 	// A rule's worth is the lower bound of its precision, up to enough, plus reachWorth × √coverage, less testPrice for each condition.
 	enough, reachWorth, testPrice = 0.95, 0.05, 0.015
+	// The best of many tests looks better than it is, so the bound counts this many rows as one.
+	caution = 3
 	// Below weak precision on the held-out rows, a rule gets a warning.
 	weak = 0.75
 )
@@ -107,7 +109,7 @@ func (t *trial) anchor(row *table.Table, class string) decision.Rule {
 		}
 	}
 	appraise := func(tests []*test, rows bitset.Set) float64 {
-		precision, _ := stats.Wilson(rows.CountAnd(same), rows.Count())
+		precision, _ := stats.Wilson(rows.CountAnd(same)/caution, (rows.Count()+caution-1)/caution)
 		worth := min(precision, enough) + reachWorth*math.Sqrt(float64(rows.Count())/float64(t.learned.Rows))
 		for _, c := range tests {
 			worth -= testPrice * float64(c.Size())
