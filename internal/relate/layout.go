@@ -69,7 +69,7 @@ func (l *Layout) Leaving(from string) []*Link {
 
 // The notes that hold a Layout in a model's file.
 const (
-	tableNote  logic.Atom = "table"
+	tableNote  logic.Atom = "target_table"
 	asOfNote   logic.Atom = "as_of"
 	linkNote   logic.Atom = "link"
 	inNote     logic.Atom = "in"

@@ -38,7 +38,7 @@ type cell struct {
 }
 
 func (c cell) text() string {
-	if c.storage == Text {
+	if c.storage == Text || c.Dialect == SQLite { // whose functions on text take any value
 		return c.sql
 	}
 	return c.AsText(c.sql)
@@ -46,14 +46,14 @@ func (c cell) text() string {
 
 // Key gives the expression that is relate.Key of a column, or NULL where that is empty.
 func (d Dialect) Key(column string, storage Storage) string {
-	x := "trim(" + cell{d, column, storage}.text() + ", ' ')"
+	x := cell{d, column, storage}.text()
 	switch {
 	case storage == Integer:
 		return d.AsText(column)
-	case d == SQLite:
-		return fmt.Sprintf("nullif(substr(%s, 1, length(%[1]s) - 2 * (%[1]s LIKE '%%.0')), '')", x)
+	case d == SQLite: // the line feed marks the end
+		return "nullif(rtrim(replace(trim(" + x + ") || char(10), '.0' || char(10), ''), char(10)), '')"
 	}
-	return "nullif(regexp_replace(" + x + ", '[.]0$', ''), '')"
+	return "nullif(regexp_replace(trim(" + x + ", ' '), '[.]0$', ''), '')"
 }
 
 // value reads c as the field is read from a file, as far as these conditions can tell.
@@ -128,17 +128,19 @@ func (c cell) date(f *table.Field) string {
 	if f.Style == table.MonthFirst {
 		order = "$3-$1-$2"
 	}
-	if c.Dialect == Postgres {
-		order = strings.ReplaceAll(order, "$", `\`)
+	rewrite := func(pattern, with string) {
+		if c.Dialect == Postgres {
+			with = strings.ReplaceAll(with, "$", `\`)
+		}
+		x = "regexp_replace(" + x + ", " + c.Text(pattern) + ", " + c.Text(with) + ")"
 	}
-	x = "regexp_replace(" + x + ", '^([0-9][0-9]?)[-/.]([0-9][0-9]?)[-/.]([0-9]{4})', " + c.Text(order) + ")"
+	rewrite("^([0-9][0-9]?)[-/.]([0-9][0-9]?)[-/.]([0-9]{4})", order)
+	rewrite("^([-/0-9]+([ T][0-9:.]+)?)$", "$1 UTC")
 	if c.Dialect == Trino {
-		x = "regexp_replace(regexp_replace(" + x + ", '(?<=[0-9])T', ' '), '^([0-9]{4})/([0-9]+)/', '$1-$2-')"
-		return fmt.Sprintf("date_trunc('second', CASE WHEN regexp_like(%s, ':[0-9.]+ ?[-+A-Z]') THEN CAST(try_cast(%[1]s AS timestamp(6) with time zone) AT TIME ZONE 'UTC' AS timestamp(6)) "+
-			"ELSE try_cast(%[1]s AS timestamp(6)) END)", x)
+		rewrite("^([0-9]{4})[-/]([0-9]+)[-/]([0-9]+)[ T]", "$1-$2-$3 ")
+		return "date_trunc('second', CAST(try_cast(" + x + " AS timestamp(6) with time zone) AT TIME ZONE 'UTC' AS timestamp(6)))"
 	}
-	return fmt.Sprintf("date_trunc('second', CASE WHEN %s !~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/][0-9]' THEN NULL "+
-		"WHEN %[1]s ~ ':[0-9.]+ ?[-+ZUG]' THEN CAST(%[1]s AS timestamptz) AT TIME ZONE 'UTC' ELSE CAST(%[1]s AS timestamp) END)", x)
+	return "date_trunc('second', CAST(substring(" + x + " FROM '^[0-9]{4}[-/](?:0?[1-9]|1[0-2])[-/][0-9].*') AS timestamptz) AT TIME ZONE 'UTC')"
 }
 
 // category gives the text that spellings compares. It is NULL for a missing value if the tests can tell.

@@ -77,7 +77,7 @@ func (q *Query) cell(t Table, prefix, name string) cell {
 }
 
 // Text gives a column of t as text.
-func (q *Query) Text(column string) string { return q.cell(q.target, "t.", column).text() }
+func (q *Query) Text(column string) string { return q.d.AsText(q.cell(q.target, "t.", column).sql) }
 
 // read has r give an expression, and returns its quoted name there.
 func (q *Query) read(r *reading, name, expression string) string {
@@ -140,7 +140,9 @@ func (q *Query) Case(l decision.List, schema table.Schema, outcome func(rule int
 	return text
 }
 
-func (r *reading) selection() string { return "SELECT" + indent("\n"+strings.Join(r.items, ",\n")) }
+func (r *reading) selection() string {
+	return "SELECT " + Comment("each value as the rules read it, or NULL") + indent("\n"+strings.Join(r.items, ",\n"))
+}
 
 // Derived gives the value of a derived field.
 func (q *Query) Derived(f *table.Field) string {

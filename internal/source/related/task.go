@@ -116,16 +116,11 @@ func (b *builder) readTarget() (err error) {
 		}
 	}
 	b.Table.Features.Columns = slices.DeleteFunc(b.Table.Features.Columns, func(c *table.Column) bool {
-		reason := ""
-		if asOf := b.scope.Layout.AsOf; asOf != nil && c.Name == asOf.Name {
-			reason = "dates the prediction"
-		} else if c.Kind == table.Number && b.isKey(b.Target, c.Name) && opts.Types[c.Name] == "" {
-			reason = "a key"
+		isKey := c.Kind == table.Number && b.isKey(b.Target, c.Name) && opts.Types[c.Name] == ""
+		if isKey {
+			b.Table.Aside = append(b.Table.Aside, task.Aside{Name: c.Name, Reason: "a key"})
 		}
-		if reason != "" {
-			b.Table.Aside = append(b.Table.Aside, task.Aside{Name: c.Name, Reason: reason})
-		}
-		return reason != ""
+		return isKey
 	})
 	return nil
 }
