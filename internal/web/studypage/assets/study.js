@@ -120,7 +120,7 @@ function content(screen) {
     case "withdrawn":
       return [el("p", {}, "You are not in the study, and none of your answers are kept. Thank you for your time."), leaving(screen.link)];
     case "debrief":
-      return [el("p", {}, el("b", {}, "You have finished, and your answers are saved.")), leaving(screen.link), ...paragraphs(screen.text)];
+      return [el("p", {}, el("b", {}, "You have finished, and your answers are saved.")), ...paragraphs(screen.text), leaving(screen.link)];
     default:
       return step(screen);
   }
