@@ -125,6 +125,24 @@ func TestKeysAreTheTrueLabelsEvenOfAWrongProgram(t *testing.T) {
 	}
 }
 
+func TestFactsAreListedWhateverTheAnswerAndThroughTerms(t *testing.T) {
+	folder, facts, labels := t.TempDir(), "", ""
+	for i := range 12 {
+		facts += fmt.Sprintf("lies_in(port%d, land%d).\n", i, i%2)
+		labels += fmt.Sprintf("pos(home([leg(port%d, port%d)])).\nneg(home([leg(port%[1]d, port%[3]d)])).\n", i, (i+2)%12, (i+1)%12)
+	}
+	os.WriteFile(folder+"/bk.pl", []byte(facts+"ends(leg(A, B), A, B).\n"), 0o600)
+	os.WriteFile(folder+"/exs.pl", []byte(labels), 0o600)
+	model := must(educe.Open(write(t, "m.pl", "home(Trip) :- member(Leg, Trip), ends(Leg, A, B), lies_in(A, L), lies_in(B, L).")))
+	for _, item := range scored(t, studyOf(t, model, folder, educe.StudyOptions{}))[record.Post] {
+		ports := regexp.MustCompile(`port\d+`)
+		asked, told := ports.FindAllString(item.Question, -1), ports.FindAllString(fmt.Sprint(item.Facts), -1)
+		if len(asked) != 2 || !slices.Equal(asked, told) {
+			t.Errorf("%s lists %v", item.Question, item.Facts)
+		}
+	}
+}
+
 // The true rule is salary >= 50000 and grade = a. Every salary ends in 7, and is its owner's alone.
 func staff(t *testing.T) (path string, salaries map[string]bool) {
 	random, text, salaries := rand.New(rand.NewPCG(1, 2)), "name,salary,grade,town,promoted\n", map[string]bool{}

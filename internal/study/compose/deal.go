@@ -78,8 +78,11 @@ func (m *maker) deal(t topic) ([]triple, error) {
 	return dealt, nil
 }
 
-// triples makes up to n from shuffled items with one answer. It takes from each stratum in turn, near misses
-// first. The tests have their share of the items that the model gets wrong, but those are never taught.
+// probesWanted is how many near misses on a condition it takes to tell ignoring it from a slip.
+const probesWanted = 2
+
+// triples makes up to n from shuffled items with one answer: first near misses on every condition, and then
+// from each stratum in turn. The tests have their share of the items that the model gets wrong, but those are never taught.
 func (m *maker) triples(pool []*candidate, n int) []triple {
 	var misfits []*candidate
 	strata := map[string][]*candidate{}
@@ -92,20 +95,28 @@ func (m *maker) triples(pool []*candidate, n int) []triple {
 	}
 	names := slices.Sorted(maps.Keys(strata))
 	shuffle(m.random, names)
-	plain := func(name string) int { return 1 - min(len(strata[name][0].Traps), 1) }
-	slices.SortStableFunc(names, func(a, b string) int { return plain(a) - plain(b) })
 
 	wrong := min(int(math.Round(float64(n*len(misfits))/float64(len(pool)))), len(misfits)/2, len(pool)-len(misfits))
 	var found []triple
-	for progress := true; progress; {
-		progress = false
-		for _, name := range names {
-			if len(strata[name]) >= 3 && len(found) < n-wrong {
-				var three triple
-				three, strata[name] = m.closest(strata[name])
-				found, progress = append(found, three), true
-			}
+	probed, used := map[int]int{}, map[string]int{}
+	gain := func(name string) (sum int) {
+		for condition := range strata[name][0].Traps {
+			sum += max(probesWanted-probed[condition], 0)
 		}
+		return sum
+	}
+	for len(found) < n-wrong {
+		open := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(strata[name]) < 3 })
+		if len(open) == 0 {
+			break
+		}
+		name := slices.MaxFunc(open, func(a, b string) int { return cmp.Or(gain(a)-gain(b), used[b]-used[a]) })
+		for condition := range strata[name][0].Traps {
+			probed[condition]++
+		}
+		var three triple
+		three, strata[name] = m.closest(strata[name])
+		found, used[name] = append(found, three), used[name]+1
 	}
 	var rest []*candidate
 	for _, name := range names {

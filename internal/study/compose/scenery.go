@@ -37,9 +37,9 @@ type call struct {
 
 // variable stands for all the values that a variable of the program may take.
 type variable struct {
-	// copies get each of its values.
-	copies  []*variable
-	lookups []lookup
+	// copies get each of its values, and parts get the arguments of those that are compound.
+	copies, parts []*variable
+	lookups       []lookup
 	// columns are the places in facts where it stands, and others the tables whose first column holds such things.
 	columns []column
 	others  []lookup
@@ -116,8 +116,8 @@ func (s *scenery) enter(c call) []*variable {
 	for _, clause := range s.rules(c.Pred) {
 		bound := map[logic.Term]*variable{}
 		for i, arg := range logic.Args(clause.Head) {
-			if isNamed(arg) && c.given>>i&1 == 1 {
-				bound[arg] = args[i]
+			if c.given>>i&1 == 1 {
+				s.match(arg, args[i], bound)
 			}
 		}
 		// A goal waits until another has given it something to start from.
@@ -132,6 +132,24 @@ func (s *scenery) enter(c call) []*variable {
 		}
 	}
 	return args
+}
+
+// match binds the free variables of a pattern to a variable's values, or to their parts.
+func (s *scenery) match(pattern logic.Term, v *variable, bound map[logic.Term]*variable) {
+	if isNamed(pattern) && bound[pattern] == nil {
+		bound[pattern] = v
+	} else if inner := logic.Args(pattern); inner != nil {
+		part := s.fresh()
+		v.parts = append(v.parts, part)
+		for _, arg := range inner {
+			s.match(arg, part, bound)
+		}
+	}
+}
+
+// takesApart reports whether a built-in gives back pieces of what it is given.
+func takesApart(p logic.Pred) bool {
+	return slices.Contains([]logic.Atom{"=", "=..", "arg", "member", "memberchk", "select", "nth0", "nth1", "last", "append"}, p.Name)
 }
 
 func (s *scenery) rules(p logic.Pred) []logic.Clause {
@@ -172,15 +190,24 @@ func (s *scenery) link(goal logic.Term, bound map[logic.Term]*variable) bool {
 	if table != nil {
 		s.followed[table] = s.followed[table] || given != nil
 	}
-	if given == nil || table == nil && len(s.rules(p)) == 0 {
+	builtIn := table == nil && len(s.rules(p)) == 0
+	if given == nil || builtIn && !takesApart(p) {
 		return false
 	}
 	gives := make([]*variable, len(args))
 	for i, arg := range args {
-		if isNamed(arg) && bound[arg] == nil {
+		if isNamed(arg) && bound[arg] == nil || logic.Args(arg) != nil {
 			gives[i] = s.fresh()
-			bound[arg] = gives[i]
+			s.match(arg, gives[i], bound)
 		}
+	}
+	if builtIn {
+		pieces := s.fresh()
+		pieces.parts, pieces.copies = []*variable{pieces}, gives
+		for _, i := range given {
+			bound[args[i]].copies = append(bound[args[i]].copies, pieces)
+		}
+		return true
 	}
 	if table == nil {
 		for i, inner := range s.enter(call{p, mask}) {
@@ -226,6 +253,12 @@ func (s *scenery) around(goal prove.Value, context bool) []prove.Value {
 		b := queue[0]
 		for _, v := range b.copies {
 			bind(v, b.value)
+		}
+		_, pieces := s.db.Split(b.value)
+		for _, v := range b.parts {
+			for _, piece := range pieces {
+				bind(v, piece)
+			}
 		}
 		lookups := b.lookups
 		if context {
