@@ -30,6 +30,8 @@ const (
 	referenceCells = 1 << 22
 	// kernelRows is how many of a table's own rows KernelSHAP refers to, if it is given no reference.
 	kernelRows = 100
+	// fittedColumns bounds the regressions of LIME and KernelSHAP, whose time grows with its cube.
+	fittedColumns = 2000
 	// MaxSamples bounds Question.Samples.
 	MaxSamples = 1_000_000
 )
@@ -90,7 +92,7 @@ func warnedCase(ctx context.Context, m rowModel, t *Task, number int) (c explain
 				warnings = append(warnings, Message{Text: fmt.Sprintf("the model never saw %q in %q; it equals none of its values", column.Text(0), column.Name)})
 			}
 		}
-		warnings = append(warnings, e.warnings()...)
+		warnings = append(warnings, e.warnings(e.Doubts(c.Row))...)
 	}
 	return c, warnings, err
 }
@@ -131,12 +133,9 @@ func referenceOf(ctx context.Context, m rowModel, t *Task, q Question, most int,
 		} else if sampler.Seen == 0 {
 			return nil, errors.New(name + " has no rows")
 		}
-		r := &reference{Table: sampler.Rows(), of: fmt.Sprintf("all %s of %s", explain.Count(sampler.Seen, "row"), name)}
+		r := &reference{Table: sampler.Rows(), warnings: warnings, of: fmt.Sprintf("all %s of %s", explain.Count(sampler.Seen, "row"), name)}
 		if r.Rows < sampler.Seen {
 			r.of = fmt.Sprintf("%d rows drawn from the %d of %s", r.Rows, sampler.Seen, name)
-		}
-		if from != t {
-			r.warnings = warnings
 		}
 		return r, nil
 	})
@@ -210,6 +209,9 @@ func (x *sharer) prepare(ctx context.Context, m classifier, t *Task, q Question,
 	r, err := referenceOf(ctx, m, t, q, most, opts.Seed)
 	if err != nil {
 		return err
+	}
+	if !byTrees && len(r.Columns) > fittedColumns {
+		return fmt.Errorf("LIME and KernelSHAP take at most %d columns, and this model reads %d; --as shap in the trees' own unit has no such limit", fittedColumns, len(r.Columns))
 	}
 	x.BaselineOf, x.warnings = "the mean over "+r.of, r.warnings
 	method := "Interventional KernelSHAP: exact, or else sampled and shown with ± a standard error."

@@ -92,12 +92,10 @@ func checkForest(t *Task, opts Options) error {
 		return errors.New("a forest is learned from a table; give one, with --target COLUMN")
 	case rules.Costs != nil || rules.MaxRules != 0 || rules.MaxConditions != 0 || rules.Curve:
 		return errors.New("--cost, --max-rules, --max-conditions and --html are for rules; with a forest, use apply --threshold and explain --html")
-	case t.task.Table.Features.Rows*len(t.task.Table.Target.Levels) > forest.MaxVotes:
-		return fmt.Errorf("a forest takes at most %d rows times classes; merge rare classes, or give fewer rows", forest.MaxVotes)
-	case opts.Forest.Trees < 0 || opts.Forest.Trees > forest.MaxTrees || opts.Forest.MaxDepth < 0:
-		return fmt.Errorf("a forest has from 1 to %d trees, of a depth above zero", forest.MaxTrees)
+	case opts.Forest.MaxDepth < 0:
+		return errors.New("a tree's depth cannot be negative")
 	}
-	return nil
+	return forest.CheckSize(t.task.Table.Features.Rows, len(t.task.Table.Target.Levels), cmp.Or(opts.Forest.Trees, forest.DefaultTrees))
 }
 
 func learnForest(_ context.Context, t *Task, opts Options, work fit.Options) (*Result, error) {
@@ -214,17 +212,17 @@ func (m *ensemble) stream(ctx context.Context, t *Task, more table.Schema, each 
 		doubted = doubted || m.Doubts(typed)
 		return each(sheet, typed)
 	})
-	if doubted {
-		warnings = append(warnings, Message{Text: "this table has missing values, and the file may have lost where they go; " +
-			"add the trainer's own predictions as a column, and check them with educe test --target COLUMN"})
-	}
-	return append(warnings, m.warnings()...), err
+	return append(warnings, m.warnings(doubted)...), err
 }
 
-// warnings tell of choices made in reading the model's file.
-func (m *ensemble) warnings() (warnings []Message) {
+// warnings tell of choices made in reading the model's file, and of missing values that it may send the wrong way.
+func (m *ensemble) warnings(doubted bool) (warnings []Message) {
 	for _, text := range m.Warnings {
 		warnings = append(warnings, Message{Text: text})
+	}
+	if doubted {
+		warnings = append(warnings, Message{Text: "there are missing values, and this file may have lost where they go; " +
+			"add the trainer's own predictions as a column, and check them with educe test --target COLUMN"})
 	}
 	return warnings
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +14,9 @@ import (
 	"github.com/educe-ilp/educe/internal/explain/shap"
 	"github.com/educe-ilp/educe/internal/table"
 )
+
+// Rows are explained in steps, which grow until one takes stepTime or holds stepCells. No value depends on them.
+const firstStep, stepCells, stepTime = 256, 1 << 20, 250 * time.Millisecond
 
 // Shares is one row's output, shared out: its Effects by column, Baseline and Output, and from 0 to 1 their Fit.
 type Shares = attribution.Shares
@@ -65,10 +67,8 @@ func shareRows(ctx context.Context, m classifier, t *Task, q Question, opts Opti
 		return nil, err
 	}
 	summary, report := x.Summary(opts.Seed), rowProgress(ctx, m, t, opts.Progress)
-	step := table.BatchRows
-	if k, ok := x.Method.(*shap.Kernel); ok && k.Quick() {
-		step = 256
-	} else if ok {
+	step := firstStep
+	if _, slow := x.Method.(*shap.Kernel); slow {
 		step = 1
 	}
 	warnings, err := m.scan(ctx, t, func(batch *table.Table) error {
@@ -80,10 +80,13 @@ func shareRows(ctx context.Context, m classifier, t *Task, q Question, opts Opti
 		for row := range all {
 			all[row] = int32(row)
 		}
-		for part := range slices.Chunk(all, step) {
+		for len(all) > 0 {
 			report(summary.Rows())
-			rows := batch.Select(part)
+			started, rows := time.Now(), batch.Select(all[:min(len(all), step, max(1, stepCells/max(1, len(columns))))])
 			shares, err := x.Share(ctx, rows, opts.Threads)
+			if all = all[rows.Rows:]; time.Since(started) < stepTime {
+				step = min(4*step, table.BatchRows)
+			}
 			if err == nil && each != nil {
 				err = each(columns, shares)
 			}

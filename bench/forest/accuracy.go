@@ -13,8 +13,8 @@ import (
 	"github.com/educe-ilp/educe/internal/table"
 )
 
-// On a table of under manyRows, the seed moves accuracy by about half a point, so manySeeds forests are averaged.
-const manySeeds, manyRows = 3, 5000
+// On a small table the seed moves accuracy by a point, so seeds are averaged until about this many rows are predicted.
+const predictedRows = 6000
 
 // accuracy cross-validates educe and scikit-learn on each table that has published folds.
 func (b *bench) accuracy() {
@@ -25,11 +25,10 @@ func (b *bench) accuracy() {
 		if !b.only.MatchString("accuracy " + name) {
 			continue
 		}
-		file, seeds := filepath.Join(b.data, "tables", name+".csv"), 1
+		file := filepath.Join(b.data, "tables", name+".csv")
 		sheet, _, err := table.Read(file, table.Options{})
-		if harness.Check(err); sheet.Rows() < manyRows {
-			seeds = manySeeds
-		}
+		harness.Check(err)
+		seeds := max(1, predictedRows/sheet.Rows())
 		ours, theirs := 100*crossValidate(sheet, path, seeds), 100*b.peer("accuracy", file, path, strconv.Itoa(seeds)).Accuracy
 		fmt.Printf("accuracy %-23s educe %.2f%%, scikit-learn %.2f%%: %+.2f\n", name, ours, theirs, ours-theirs)
 	}

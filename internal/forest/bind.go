@@ -290,7 +290,9 @@ func outOfPlace(names []string, sources []source, first int) bool {
 // Doubts reports whether the rows have a missing value, though the file may not say where one goes.
 // Some converters to ONNX drop that, and a model in which every such value goes the same way is the only sign.
 func (e *Ensemble) Doubts(rows *table.Table) bool {
-	return e.missingUnsaid && slices.ContainsFunc(rows.Columns[:len(e.Schema)], func(c *table.Column) bool { return slices.ContainsFunc(c.Numbers, math.IsNaN) })
+	return e.missingUnsaid && slices.ContainsFunc(rows.Columns[:len(e.Schema)], func(c *table.Column) bool {
+		return slices.ContainsFunc(c.Numbers, math.IsNaN)
+	})
 }
 
 // Check refuses rows in which a column is not coded as the model's was. They were read from the sheet by the schema.

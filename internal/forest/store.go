@@ -106,7 +106,7 @@ func readStored(data []byte) (*Ensemble, error) {
 
 func (h *storedHeader) decode(trees []byte) (*Ensemble, error) {
 	classes := len(h.Target.Levels)
-	if classes < 2 || classes > maxClasses || h.Positive < 0 || h.Positive >= classes || h.Trees < 1 || h.Trees > min(len(trees), MaxTrees) || len(h.Columns) == 0 {
+	if classes < 2 || classes > maxClasses || h.Positive < 0 || h.Positive >= classes || CheckSize(0, classes, h.Trees) != nil || len(h.Columns) == 0 {
 		return nil, errDamaged
 	}
 	e := &Ensemble{Trainer: Educe, Target: h.Target.field(), Positive: h.Positive, Base: make([]float64, classes), Scale: 1}

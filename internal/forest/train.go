@@ -3,6 +3,7 @@ package forest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -15,10 +16,10 @@ import (
 const (
 	// DefaultTrees is the size of a forest, unless Settings say otherwise.
 	DefaultTrees = 100
-	// MaxTrees bounds the size of a forest that is trained.
-	MaxTrees = 100_000
-	// MaxVotes bounds the rows times the classes that it is trained on.
-	MaxVotes = 1 << 27
+	// maxTrees bounds the size of a forest that is trained.
+	maxTrees = 100_000
+	// maxVotes bounds the classes times the rows, and times the trees, each of which counts as treeRows rows.
+	maxVotes, treeRows = 1 << 27, 8
 	// Educe is the Trainer of a forest that Train made.
 	Educe = "educe"
 )
@@ -32,6 +33,16 @@ type Settings struct {
 	Threads           int
 	// Grown, if not nil, is called after each tree, from any goroutine.
 	Grown func()
+}
+
+// CheckSize refuses a forest that would be too large to train or to open.
+func CheckSize(rows, classes, trees int) error {
+	if trees < 1 || trees > maxTrees {
+		return fmt.Errorf("a forest has from 1 to %d trees", maxTrees)
+	} else if max(rows, treeRows*trees) > maxVotes/classes {
+		return fmt.Errorf("with %d classes a forest takes at most %d rows and %d trees; merge the rare classes", classes, maxVotes/classes, maxVotes/classes/treeRows)
+	}
+	return nil
 }
 
 // Votes gives the class of each training row, by all the trees and by those that did not see it.

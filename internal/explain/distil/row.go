@@ -109,7 +109,8 @@ func (t *trial) anchor(row *table.Table, class string) decision.Rule {
 		}
 	}
 	appraise := func(tests []*test, rows bitset.Set) float64 {
-		precision, _ := stats.Wilson(rows.CountAnd(same)/caution, (rows.Count()+caution-1)/caution)
+		covered, wrong := (rows.Count()+caution-1)/caution, (rows.CountAndNot(same)+caution-1)/caution
+		precision, _ := stats.Wilson(covered-wrong, covered)
 		worth := min(precision, enough) + reachWorth*math.Sqrt(float64(rows.Count())/float64(t.learned.Rows))
 		for _, c := range tests {
 			worth -= testPrice * float64(c.Size())

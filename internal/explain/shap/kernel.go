@@ -54,9 +54,9 @@ func NewKernel(ctx context.Context, model attribution.Output, reference *table.T
 	return &Kernel{model: model, reference: reference, baseline: stat.Mean(outputs, nil), coalitions: max(cmp.Or(coalitions, DefaultCoalitions), 4*parts), seed: seed}, nil
 }
 
-// Share returns the values of each row. Unless k is Quick, it leaves the threads to the model.
+// Share returns the values of each row. Unless the model is a list, it leaves the threads to the model.
 func (k *Kernel) Share(ctx context.Context, rows *table.Table, threads int) ([]attribution.Shares, error) {
-	if !k.Quick() {
+	if k.list == nil {
 		threads = 1
 	}
 	shares, errs := make([]attribution.Shares, rows.Rows), make([]error, rows.Rows)

@@ -29,9 +29,6 @@ func (k *Kernel) ForList(list *decision.List, class string) {
 	}
 }
 
-// Quick reports whether a row takes k about a millisecond, and not a pass of the model over many rows.
-func (k *Kernel) Quick() bool { return k.list != nil }
-
 func (l *listGame) worths(g game, coalitions []bitset.Set) []float64 {
 	type condition struct {
 		player int // negative if the row is like every reference row in this column

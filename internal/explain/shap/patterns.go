@@ -15,8 +15,12 @@ import (
 	"github.com/educe-ilp/educe/internal/kernel"
 )
 
-// patternBits is the most features on a path for which a tree gets tables.
-const patternBits = 8
+const (
+	// patternBits is the most features on a path for which a tree gets interventional tables.
+	patternBits = 8
+	// coverPatternBits is the same for path-dependent ones. They beat quadrature only where that has no assembly.
+	coverPatternBits = 6
+)
 
 type patternCount struct {
 	pattern uint8

@@ -215,7 +215,7 @@ func (s *Trees) credit(ctx context.Context, w *worker, p *plan, x forest.Rows, b
 	case p.depth == 0:
 	case x.Len == 1 && !interventional:
 		w.single.credit(p, x, to)
-	case p.distinct <= patternBits && (interventional || !kernel.Vectorised() && x.Len >= 2<<p.distinct):
+	case interventional && p.distinct <= patternBits || !interventional && p.distinct <= coverPatternBits && !kernel.Vectorised():
 		w.patterns.credit(p, blocks, to)
 	case !interventional:
 		w.quadrature.credit(p, blocks, to)
