@@ -290,17 +290,17 @@ func (s *scenery) around(goal prove.Value, context bool) []prove.Value {
 
 // isCommon tells the tables that belong to no one case: those that the goal does not lead to, and the tiniest.
 func (s *scenery) isCommon(table *prove.Predicate) bool {
-	return !s.followed[table] || table.Facts.Len() == 1
+	return !s.followed[table] || table.Facts.Len() <= 2
 }
 
 func (s *scenery) tables() []*prove.Predicate {
 	return slices.SortedFunc(maps.Keys(s.followed), func(a, b *prove.Predicate) int { return cmp.Compare(a.String(), b.String()) })
 }
 
-// general words the facts that the goal does not lead to, if they are few enough to read.
+// general words the common facts, if they are few enough to read.
 func (s *scenery) general(words *wording.Writer) (lines []string) {
 	for _, table := range s.tables() {
-		if !s.followed[table] && table.Facts.Len() <= fewFacts {
+		if s.isCommon(table) && table.Facts.Len() <= fewFacts {
 			for _, fact := range s.db.ClausesOf(table) {
 				if logic.Args(fact.Head)[0] != logic.Term(table.Name) {
 					lines = append(lines, words.Atom(fact.Head))

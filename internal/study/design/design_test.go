@@ -103,7 +103,7 @@ func TestOnlyLayoutAndCompletionMayChange(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, text string) {
-		if s, err := parse(text); err == nil {
+		if s, err := Parse("s.yaml", text, nil); err == nil {
 			for _, b := range s.Blocks {
 				for _, item := range b.Items {
 					if right := item.Right(); right != nil && item.Score(right[0]) != 1 {
