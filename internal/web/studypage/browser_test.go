@@ -179,7 +179,7 @@ func TestPreviewKeyboardReloadTimeLimitAndWithdrawal(t *testing.T) {
 	tab.Click(`a[href*=preview]`)
 	tab.Click("#agree")
 	tab.Click("#skip")
-	tab.Wait(`main[data-step="2"]`)
+	tab.Wait("textarea")
 	if people := s.run.Records(time.Now()).People; people != nil {
 		t.Errorf("a preview enrolled %v", people)
 	}
