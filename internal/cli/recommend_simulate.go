@@ -51,7 +51,7 @@ In interest-evolution, RecSim's users pick among videos.`,
 	flags.StringVar(&s.options.Choice, "choice", "", "SlateQ's choice `MODEL`: learned from clicks (the default), or given")
 	positiveFlag(flags, &s.options.Seeds, "seeds", "train `N` times (default 10; for interest-evolution 5)")
 	positiveFlag(flags, &s.options.Steps, "steps", "train for `N` steps (default 60000; for interest-evolution 300000)")
-	positiveFlag(flags, &s.options.Users, "users", "score on `N` users for each goal and seed (default 200; for interest-evolution 1000)")
+	positiveFlag(flags, &s.options.Users, "users", "score on `N` users for each goal and seed (default 500; for interest-evolution 1000)")
 	featureList{{topic: "explanations"}}.declare(cmd, func(feature) {
 		flags.StringArrayVar(&s.tables, "table", nil, "a `TABLE` to make a goal of (repeatable)")
 		flags.StringArrayVar(&s.targets, "target", nil, "the `COLUMN` to predict, once for each table (default: its last)")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -71,7 +72,11 @@ It listens on loopback. On any other address the page needs the token in the lin
 		}
 		defer r.Log.Close()
 		r.Model, r.Seed = recommend.Fingerprint(model), a.options.Seed
-		page := (&picker.Page{Model: filepath.Base(args[0]), Table: filepath.Base(args[1]), Cases: cases, Recommender: &r}).Handler()
+		name := filepath.Base(args[1])
+		if strings.Contains(args[1], "://") {
+			name = "a database" // its address may hold a password
+		}
+		page := (&picker.Page{Model: filepath.Base(args[0]), Table: name, Cases: cases, Recommender: &r}).Handler()
 		link := server.URL
 		if server.Exposed || where.Token != "" {
 			page, link = server.Private(page), link+"?token="+url.QueryEscape(server.Token)

@@ -180,7 +180,7 @@ func scaled(rows [][Candidates]Document) (halves [2][][Candidates]point) {
 // "always-shap" and "always-lime" do so within one form, and "oracle" knows the true ideal.
 func (e *Explanations) Describe() Description {
 	return Description{Goals: e.names, StateWidth: len(e.names) + dimensions + marks + 1, ItemWidth: dimensions + 1,
-		Discount: 0.95, Rules: []string{"always-shap", "always-lime", "nearest", "oracle"}, Steps: 60_000, Users: 200, Seeds: 10}
+		Discount: 0.95, Rules: []string{"always-shap", "always-lime", "nearest", "oracle"}, Steps: 60_000, Users: 500, Seeds: 10}
 }
 
 // Start implements Environment.

@@ -121,11 +121,11 @@ function cardOf(card, place) {
   const article = el("article", { className: "card" },
     el("div", {}, el("h3", {}, nameOf(card)),
       el("button", { className: "primary", ariaLabel: `This helps: ${nameOf(card)}`, onclick: () => choose(place) }, "This helps")),
-    el("div", { className: "body", innerHTML: card.html }), // the server has escaped all text in it
     el("div", { className: "qualities" },
       quality("Fidelity", percent(card.fidelity), `How well it agrees with the model: ${card.fidelity_of}`),
       quality("Stability", percent(card.stability), "How much of it stays the same under another seed"),
-      quality("Things to read", String(card.size), "Conditions, changes, or columns with a share")));
+      quality("Length", String(card.size), "Conditions, changes, or columns with a share")),
+    el("div", { className: "body", innerHTML: card.html })); // the server has escaped all text in it
   article.dataset.form = card.form;
   return article;
 }
@@ -150,7 +150,7 @@ async function choose(place) {
 function showTaste({ likings, choices }) {
   part("likings").replaceChildren(...likings.flatMap(({ form, share }) => {
     const bar = el("i");
-    bar.style.width = percent(share);
+    bar.style.width = percent(share / likings[0].share);
     return [el("span", {}, formNames[form]), bar, el("span", { className: "n" }, percent(share))];
   }));
   part("basis").textContent = choices === 0 ? "You have made no choice yet, so measured quality decides."

@@ -101,11 +101,13 @@ func TestCellsStayText(t *testing.T) {
 	for i := range 40 {
 		cells = append(cells, []string{[]string{yes, "plain"}[i%2], []string{yes, "no"}[i%2]})
 	}
-	tab := open(t, learned(t, "auto", func(o educe.LoadOptions) (*educe.Task, error) {
-		return educe.FromRows(t.Context(), []string{column, "class"}, cells, o)
-	}, "class"))
-	if browser.Eval[bool](tab, `!!document.querySelector("#planted")`) || !strings.Contains(tab.Text("#header"), column) || !strings.Contains(tab.Text("#slate"), yes) {
-		t.Errorf("markup in a table was not shown as text:\n%s", tab.Text("main"))
+	for _, method := range []string{"auto", "forest"} {
+		tab := open(t, learned(t, method, func(o educe.LoadOptions) (*educe.Task, error) {
+			return educe.FromRows(t.Context(), []string{column, "class"}, cells, o)
+		}, "class"))
+		if browser.Eval[bool](tab, `!!document.querySelector("#planted")`) || !strings.Contains(tab.Text("#header"), column) || !strings.Contains(tab.Text("#slate"), yes) {
+			t.Errorf("with %s, markup in a table was not shown as text:\n%s", method, tab.Text("main"))
+		}
 	}
 }
 
