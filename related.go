@@ -85,7 +85,7 @@ func relatedSource() source {
 			}
 			o := opts.Related
 			return IsAddress(path) || database.IsSQLite(path) ||
-				tableSource().recognises(path, opts) && (o.Tables != nil || o.Joins != nil || o.AsOf != nil || o.Where != "")
+				tableSource().recognises(path, opts) && (o.Tables != nil || o.Joins != nil || o.AsOf != nil || o.Where != "" || o.Sample != 0)
 		},
 		load: loadRelated,
 	}
@@ -111,6 +111,9 @@ func loadRelated(ctx context.Context, path string, opts LoadOptions) (*Task, err
 	t := &Task{files: s.Files, rows: opts.rows(func() (*table.Reader, error) { return s.OpenTarget(lasting) })}
 	if t.rows.related, t.rows.target = s, s.Column; opts.For != nil {
 		return t, nil
+	}
+	if o.Sample != 0 && s.DB == nil {
+		return nil, errors.New("--sample needs a database to count the errors in; files are read whole")
 	}
 	if err := s.Survey(ctx); err != nil {
 		return nil, err

@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/bench/harness"
@@ -18,8 +20,9 @@ func planted(b harness.Bench, d sqltext.Dialect, rows, sample int) (recovered bo
 	harness.Check(err)
 	defer func() { harness.Check(db.Drop()) }()
 	harness.Check(db.Works(rows / 5))
+	model := filepath.Join(b.Scratch, "model.pl")
 	run := func(target, other string, want ...string) bool {
-		args := []string{db.Address, "--target", "jobs." + target, "--ignore", other}
+		args := []string{db.Address, "--target", "jobs." + target, "--ignore", other, "-o", model}
 		if sample > 0 {
 			args = append(args, "--sample", strconv.Itoa(sample))
 		}
@@ -34,5 +37,14 @@ func planted(b harness.Bench, d sqltext.Dialect, rows, sample int) (recovered bo
 		})
 	}
 	recovered = run("noisy", "clean", scratch.UsualRule)
-	return run("clean", "noisy", scratch.UsualRule, scratch.RareRule) && recovered
+	recovered = run("clean", "noisy", scratch.UsualRule, scratch.RareRule) && recovered
+	return recovered && applies(b, model, db.Address, rows/5)
+}
+
+// applies reports whether apply gives every job its clean label.
+func applies(b harness.Bench, model, address string, jobs int) bool {
+	r := harness.Run(time.Hour, b.Educe, "apply", model, address).Must()
+	right := strings.Count(r.Stdout, ",yes,yes,1\n") + strings.Count(r.Stdout, ",yes,yes,2\n") + strings.Count(r.Stdout, ",no,no,default\n")
+	fmt.Printf("  apply: %.1f s, of which educe used %.1f CPU s and %.0f MB; right on %d of %d jobs\n", r.Wall, r.CPU, r.Megabytes, right, jobs)
+	return right == jobs
 }

@@ -8,11 +8,8 @@ import (
 
 // Words puts a condition on the field f into English, as in "age is at least 40".
 func (c Condition) Words(f *table.Field) string {
-	if f.Derived != nil && f.Derived.Denial() != "" && len(c.Levels) == 1 {
-		if holds, _ := table.Truth(c.Levels[0]); holds == (c.Op == In) {
-			return c.Column
-		}
-		return f.Derived.Denial()
+	if c.Op == In && len(c.Levels) == 1 && f.Statement(c.Levels[0]) != "" {
+		return f.Statement(c.Levels[0])
 	}
 	value := quantity(f, c.Value)
 	var test string

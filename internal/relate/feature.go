@@ -101,6 +101,8 @@ func (f *Feature) Denial() string {
 		return ""
 	case f.grain() != Root:
 		return "there is no " + f.rows("row", "earlier row")
+	case f.Tests() == 0 && last == 0:
+		return f.Steps[0].Link.Name + " has no row"
 	case f.Tests() == 1 && len(conditions) == 1 && conditions[0].Op == decision.Present:
 		return f.qualifier(last, Root) + conditions[0].Column + " is missing"
 	}

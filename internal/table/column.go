@@ -45,6 +45,16 @@ type Derivation interface {
 	Denial() string
 }
 
+// Statement says what it means that a derived column of yes and no has this value. It is empty for any other column.
+func (f *Field) Statement(value string) string {
+	if f.Derived == nil || f.Derived.Denial() == "" {
+		return ""
+	} else if holds, _ := Truth(value); holds {
+		return f.Name
+	}
+	return f.Derived.Denial()
+}
+
 // Format writes a value of an ordered field.
 func (f *Field) Format(v float64) string {
 	if f.Kind == Date {

@@ -103,7 +103,11 @@ func (s *search) explanation(number int, best *variant, fixed []string) *explain
 		if change.To == "" {
 			change.To = "missing"
 		}
-		ifs = append(ifs, change.Column+" were "+change.To)
+		if statement := s.row.Columns[m.column].Statement(change.To); statement != "" {
+			ifs = append(ifs, strings.Replace(statement, "there is ", "there were ", 1))
+		} else {
+			ifs = append(ifs, change.Column+" were "+change.To)
+		}
 	}
 	e.Headline = fmt.Sprintf("%s It would be %s if %s.", now, best.answer, explain.Series(ifs, "and"))
 	e.Quality.Size = len(ifs)

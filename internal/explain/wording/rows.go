@@ -82,7 +82,12 @@ func conditions(m *decision.Model, r decision.Rule, row *table.Table) (steps []e
 		column := row.Column(c.Column)
 		step := explain.Step{Text: c.Words(m.Schema.Field(c.Column)), Verdict: explain.Holds}
 		cell := cmp.Or(column.Text(0), "missing")
-		if !c.Test(column)(0) {
+		if statement := column.Statement(cell); statement != "" {
+			if step.Text = statement; !c.Test(column)(0) {
+				step.Verdict, step.Text = explain.Fails, statement+"; the rule needs the opposite"
+				failed++
+			}
+		} else if !c.Test(column)(0) {
 			step.Verdict = explain.Fails
 			step.Text = c.Column + " is " + cell + "; the rule needs it to be " + strings.TrimPrefix(step.Text, c.Column+" is ")
 			failed++

@@ -236,7 +236,7 @@ func (s *Source) findTarget(ctx context.Context) (err error) {
 	case unknown != nil:
 		err = unknown
 	default:
-		err = s.fail("name the table, as in --target TABLE.COLUMN; the tables are %s", cmp.Or(table.Some(namesOf(tables), 20), "in other schemas"))
+		err = s.fail("name the table, as in --target TABLE.COLUMN or --table TABLE; the tables are %s", cmp.Or(table.Some(namesOf(tables), 20), "in other schemas"))
 	}
 	return err
 }
