@@ -82,7 +82,11 @@ func shareRows(ctx context.Context, m classifier, t *Task, q Question, opts Opti
 		}
 		for len(all) > 0 {
 			report(summary.Rows())
-			started, rows := time.Now(), batch.Select(all[:min(len(all), step, max(1, stepCells/max(1, len(columns))))])
+			n := min(len(all), step, max(2, stepCells/max(1, len(columns))))
+			if n == len(all)-1 {
+				n++ // a lone row is rounded differently, and which row that was would depend on the clock
+			}
+			started, rows := time.Now(), batch.Select(all[:n])
 			shares, err := x.Share(ctx, rows, opts.Threads)
 			if all = all[rows.Rows:]; time.Since(started) < stepTime {
 				step = min(4*step, table.BatchRows)

@@ -67,7 +67,7 @@ func (t *Tree) encode(file []byte, i int32) []byte {
 	n := &t.Nodes[i]
 	switch {
 	case n.IsLeaf() && int(n.Left) < t.Width:
-		file = binary.AppendUvarint(file, uint64(t.Width-1-int(n.Left))<<kindBits|pureLeaf)
+		file = binary.AppendUvarint(file, uint64(t.Width-1-int(n.Left))<<kindBits+pureLeaf)
 		return binary.AppendUvarint(file, uint64(t.Cover[i]))
 	case n.IsLeaf():
 		file = append(file, mixedLeaf)
