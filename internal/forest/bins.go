@@ -28,9 +28,7 @@ type binned struct {
 	levels [][]int32
 	// crowded is the column of one that has too many levels for a bin each. Each tree groups them for itself.
 	crowded *table.Column
-	// used has a bit for each bin that holds any row.
-	used binSet
-	// narrow means that those are all below 63, but for missingBin.
+	// narrow means that all bins are below 63, but for missingBin.
 	narrow bool
 }
 
@@ -39,7 +37,6 @@ func bin(c *table.Column) *binned {
 	switch {
 	case c.Kind.Ordered():
 		f.binNumbers(c.Numbers)
-		f.noteUsed()
 	case len(c.Levels) > rareBin:
 		f.crowded = c
 	default:
@@ -48,22 +45,9 @@ func bin(c *table.Column) *binned {
 	return f
 }
 
-func (f *binned) noteUsed() {
-	var used [missingBin + 1]bool
-	for _, b := range f.bins {
-		used[b] = true
-	}
-	f.used = binSet{}
-	for b := range used {
-		if used[b] {
-			f.used.add(uint8(b))
-		}
-	}
-	f.narrow = f.used[0]>>63|f.used[1]|f.used[2]|f.used[3]<<1 == 0
-}
-
 func (f *binned) binNumbers(numbers []float64) {
 	tops := binTops(numbers)
+	f.narrow = len(tops) < 63
 	f.low, f.high = slices.Repeat([]float64{math.Inf(1)}, len(tops)+1), slices.Repeat([]float64{math.Inf(-1)}, len(tops)+1)
 	for row, x := range numbers {
 		b := missingBin
@@ -126,7 +110,7 @@ func (f *binned) binLevels(c *table.Column, levels []int32) {
 	for row, code := range c.Codes {
 		f.bins[row] = binOf[1+code]
 	}
-	f.noteUsed()
+	f.narrow = len(f.levels) < 64 && len(levels) == len(c.Levels)
 }
 
 // group bins a crowded feature so that levels with like classes stand together. It looks

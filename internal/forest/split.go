@@ -90,37 +90,64 @@ func (s *splitter) try(feature int32, f *binned, samples []sample) bool {
 // count fills the histogram, and returns the bins that are not empty, in order.
 func (s *splitter) count(f *binned, samples []sample) []uint8 {
 	const many = 128 // samples, beyond which it is quicker to look in every bin than to note the bins
-	histogram, classes, column, bins := s.histogram, s.classes, f.bins, s.bins[:0]
-	var seen binSet
-	if len(samples) < many && f.narrow {
-		var word uint64 // in which missingBin has the last bit
-		for _, x := range samples {
-			b := column[x.row]
-			histogram[int(b)*classes+int(x.class)] += int32(x.weight)
-			word |= 1 << (b & 63)
-		}
-		seen = binSet{word << 1 >> 1, 3: word >> 63 << 63}
-	} else if len(samples) < many {
-		for _, x := range samples {
-			b := column[x.row]
-			histogram[int(b)*classes+int(x.class)] += int32(x.weight)
-			seen.add(b)
-		}
+	var word uint64
+	if s.classes == 2 {
+		word = tallyTwo((*pairs)(s.histogram), f.bins, samples)
 	} else {
+		word = tally(s.histogram, s.classes, f.bins, samples)
+	}
+	seen, bins := binSet{word << 1 >> 1, 3: word >> 63 << 63}, s.bins[:0]
+	switch {
+	case f.narrow:
+	case len(samples) < many:
+		seen = binSet{}
 		for _, x := range samples {
-			histogram[int(column[x.row])*classes+int(x.class)] += int32(x.weight)
+			seen.add(f.bins[x.row])
 		}
-		seen = f.used
+	default:
+		seen = binSet{}
+		for b := range missingBin + 1 {
+			var some int32
+			for _, n := range s.countsOf(uint8(b)) {
+				some |= n
+			}
+			seen[b>>6] |= uint64(bit(some != 0)) << (b & 63)
+		}
 	}
 	for w := range seen {
 		for word := seen[w]; word != 0; word &= word - 1 {
 			bins = append(bins, uint8(w<<6+bits.TrailingZeros64(word)))
 		}
 	}
-	if s.bins = bins; len(samples) >= many {
-		return slices.DeleteFunc(bins, func(b uint8) bool { return slices.Max(s.countsOf(b)) == 0 })
-	}
+	s.bins = bins
 	return bins
+}
+
+// pairs is the histogram of two classes.
+type pairs [2 * (missingBin + 1)]int32
+
+// tally adds the samples to a histogram, and returns a word with a bit for each of their bins, modulo 64.
+// It and tallyTwo are most of training, and inlined they would lose their registers.
+//
+//go:noinline
+func tally(histogram []int32, classes int, bins []uint8, samples []sample) (seen uint64) {
+	for _, x := range samples {
+		b := bins[x.row]
+		histogram[int(b)*classes+int(x.class)] += int32(x.weight)
+		seen |= 1 << (b & 63)
+	}
+	return seen
+}
+
+//go:noinline
+func tallyTwo(histogram *pairs, bins []uint8, samples []sample) (seen uint64) {
+	for i := range samples {
+		x := &samples[i]
+		b := uint(bins[x.row])
+		histogram[2*b+uint(x.class&1)] += int32(x.weight)
+		seen |= 1 << (b & 63)
+	}
+	return seen
 }
 
 // orderLevels sorts bins by their share of one class. With two classes the best set
@@ -202,7 +229,7 @@ func (s *splitter) bestOfMany(bins []uint8) (taken int, purity float64) {
 // bestOfTwo is bestOfMany for two classes, with its sums in registers.
 func (s *splitter) bestOfTwo(bins []uint8) (taken int, purity float64) {
 	purity = s.best.purity
-	histogram := (*[2 * (missingBin + 1)]int32)(s.histogram)
+	histogram := (*pairs)(s.histogram)
 	l0, l1, all0, all1, least := int64(s.left[0]), int64(s.left[1]), int64(s.all[0]), int64(s.all[1]), int64(s.minLeaf)
 	for i, b := range bins {
 		l0, l1 = l0+int64(histogram[2*int(b)]), l1+int64(histogram[2*int(b)+1])

@@ -172,7 +172,7 @@ func (g *grower) grow(source *rand.PCG) Tree {
 			g.unseen = append(g.unseen, sample{row: int32(row)})
 			continue
 		}
-		g.samples = append(g.samples, sample{int32(row), uint16(g.target[row]), n})
+		g.samples = append(g.samples, sample{row: int32(row), weight: n, class: uint16(g.target[row])})
 		counts[g.target[row]] += int32(n)
 	}
 	for _, f := range g.features {
@@ -216,14 +216,17 @@ func (g *grower) branch(i int32, samples, unseen []sample, counts []int32, depth
 	sides := g.counts[2*g.classes*(depth+1):]
 	leftCounts, rightCounts := sides[:g.classes], sides[g.classes:2*g.classes]
 	goesLeft := g.settle(&t.Nodes[i], f, leftCounts, rightCounts)
-	left, unseenLeft, child := g.partition(samples, f.bins, &goesLeft), g.partition(unseen, f.bins, &goesLeft), t.sprout(i)
+	left, unseenLeft, child := partition(samples, g.spare, f.bins, &goesLeft), partition(unseen, g.spare, f.bins, &goesLeft), t.sprout(i)
 	g.branch(child, samples[:left], unseen[:unseenLeft], leftCounts, depth+1, constant)
 	g.branch(child+1, samples[left:], unseen[unseenLeft:], rightCounts, depth+1, constant)
 }
 
-// partition moves the samples that go left to the front, and counts them.
-func (g *grower) partition(samples []sample, bins []uint8, goesLeft *binSet) int {
-	left, spare := 0, g.spare[:len(samples)]
+// partition moves the samples that go left to the front, and counts them. Inlined, its loop would lose its registers.
+//
+//go:noinline
+func partition(samples, spare []sample, bins []uint8, goesLeft *binSet) int {
+	left := 0
+	spare = spare[:len(samples)]
 	for k, s := range samples {
 		b := bins[s.row]
 		samples[left], spare[k-left] = s, s
