@@ -13,7 +13,7 @@ func TestDocumentedCommands(t *testing.T) {
 	block := regexp.MustCompile("(?s)```sh\n.*?```")
 	command := regexp.MustCompile(`(?m)^(?:go run \./cmd/)?educe ([^#\n]*)`)
 	word := regexp.MustCompile(`'[^']*'|\S+`)
-	for _, page := range []string{"README.md", "docs/commands.md", "docs/tables.md", "docs/databases.md", "docs/one-example.md", "docs/metarules.md", "docs/gradient.md", "docs/explain.md", "docs/search.md", "docs/recommend.md", "docs/studies.md", "docs/study-analysis.md"} {
+	for _, page := range []string{"README.md", "docs/commands.md", "docs/tables.md", "docs/forests.md", "docs/databases.md", "docs/one-example.md", "docs/metarules.md", "docs/gradient.md", "docs/explain.md", "docs/search.md", "docs/recommend.md", "docs/studies.md", "docs/study-analysis.md"} {
 		t.Run(page, func(t *testing.T) {
 			text, err := os.ReadFile("../../" + page)
 			if err != nil {
