@@ -103,7 +103,7 @@ func shareRows(ctx context.Context, m classifier, t *Task, q Question, opts Opti
 	})
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return nil, fmt.Errorf("stopped after %s, which are complete: %w", explain.Count(summary.Rows(), "row"), ctx.Err())
+		return nil, fmt.Errorf("%w: stopped after %s, which are complete", ctx.Err(), explain.Count(summary.Rows(), "row"))
 	case err != nil:
 		return nil, err
 	case summary.Rows() == 0:

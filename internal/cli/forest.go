@@ -124,7 +124,9 @@ func (r explanationRequest) printShares(ctx context.Context, a *app, raw bool) (
 	} else {
 		e, err = r.model.WriteShares(ctx, r.task, r.question, a.options, underProgress{a, progress}, raw)
 	}
-	if progress.clear(); err != nil {
+	if progress.clear(); errors.Is(err, context.Canceled) {
+		return errors.New(strings.TrimPrefix(err.Error(), context.Canceled.Error()+": ")) // which says how many rows were written
+	} else if err != nil {
 		return err
 	}
 	if r.html != "" {
