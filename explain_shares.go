@@ -198,6 +198,9 @@ func (x *sharer) prepare(ctx context.Context, m classifier, t *Task, q Question,
 		}
 		x.Notes = e.UnitNotes()
 	}
+	if _, isScorer := m.(scorer); !isScorer {
+		x.Notes = []string{"Rules are certain, so here a probability is 1 where they say " + x.Class + ", and else 0."}
+	}
 	x.FidelityOf = "the baseline and the shares against the model's output"
 	if byTrees && q.Reference == nil && e.Covered() {
 		x.Method, x.BaselineOf = shap.PathDependent(e.Ensemble, class, opts.Threads), "the mean over the training rows, as the trees weigh them"
@@ -250,7 +253,7 @@ func outputOf(m classifier, class int, opts Options) (output attribution.Output,
 				}
 			}
 			return outputs, err
-		}, "indicator (1 or 0)"
+		}, "probability"
 	}
 	if unit = "probability"; m.classes() == nil {
 		unit = forest.TargetUnit
