@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/educe-ilp/educe/internal/htmlpage"
 	"github.com/educe-ilp/educe/internal/round"
 )
 
@@ -20,12 +21,12 @@ var pageSource string
 var Style string
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{
+	return htmlpage.Must(pageSource, template.FuncMap{
 		"style":   func() template.CSS { return template.CSS(Style) },
 		"percent": round.Percent,
 		"cell":    shownCell,
 		"width":   func(length float64) int { return int(math.Round(100 * math.Abs(length))) },
-	}).Parse(pageSource))
+	})
 })
 
 // Fragment returns e as an HTML element with no script, in which all of e's text is escaped.

@@ -11,6 +11,7 @@ import (
 	"github.com/educe-ilp/educe/internal/chart"
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/htmlpage"
 	"github.com/educe-ilp/educe/internal/learn/rulelist"
 	"github.com/educe-ilp/educe/internal/round"
 	"github.com/educe-ilp/educe/internal/task"
@@ -76,11 +77,7 @@ func (p Page) Write(w io.Writer) error {
 	if len(out.Curve) > 1 {
 		v.Plot = plot(out.Curve, v.Baseline)
 	}
-	page, err := template.New("").Funcs(template.FuncMap{"percent": round.Percent}).Parse(source)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, v)
+	return htmlpage.Must(source, template.FuncMap{"percent": round.Percent}).Execute(w, v)
 }
 
 func rulesOf(m *decision.Model, data *task.Table) ([]rule, *decision.Tally) {

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/educe-ilp/educe/internal/chart"
+	"github.com/educe-ilp/educe/internal/htmlpage"
 	"github.com/educe-ilp/educe/internal/web"
 )
 
@@ -47,6 +48,6 @@ func WriteHTML(w io.Writer, environment string, opts Options, results []Result) 
 		plots = append(plots, plot{goal.Goal, chart.Lines("Average episode reward during training, for "+goal.Goal,
 			chart.Axis{Label: "time steps", MinStep: 1}, chart.Axis{Label: "reward"}, series...)})
 	}
-	page := template.Must(template.New("page").Funcs(template.FuncMap{"label": Label}).Parse(pageSource))
+	page := htmlpage.Must(pageSource, template.FuncMap{"label": Label})
 	return page.Execute(w, map[string]any{"Style": template.CSS(web.Style), "Environment": environment, "Options": opts, "Plots": plots, "Results": results})
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/educe-ilp/educe/internal/htmlpage"
 	"github.com/educe-ilp/educe/internal/stats"
 )
 
@@ -50,11 +51,7 @@ var pageSource string
 
 // WriteHTML writes the report, with its plots, as a page that needs no other file.
 func (r *Report) WriteHTML(w io.Writer) error {
-	page, err := template.New("page").Parse(pageSource)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, map[string]any{"Title": r.heading(r.Title), "Blocks": r.blocks()})
+	return htmlpage.Must(pageSource, nil).Execute(w, map[string]any{"Title": r.heading(r.Title), "Blocks": r.blocks()})
 }
 
 // String gives the report for a terminal.
