@@ -19,6 +19,7 @@ import (
 
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/explain"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func (r run) rows(cells [][]string) run { return on(r.t, r.Model, cells, educe.EnsembleOptions{}) }
@@ -30,7 +31,7 @@ func written(t *testing.T, name string, data []byte) string {
 }
 
 func TestValuesAddUpOnThresholds(t *testing.T) {
-	cells := readCells(sharedData(t, "tables/diabetes.csv"))
+	cells := readCells(testkit.Shared(t, "data/tables/diabetes.csv"))
 	r := grown(t, cells[:538], 100)
 	rows := append(cells[:1:1], cells[538:]...)
 	// The forest's thresholds lie halfway between whole numbers, and the booster's on them.
@@ -40,7 +41,7 @@ func TestValuesAddUpOnThresholds(t *testing.T) {
 			rows[len(rows)-1][1] = fmt.Sprint(float64(v))
 		}
 	}
-	booster := must(educe.Open(sharedData(t, "models/diabetes.xgb.json")))
+	booster := must(educe.Open(testkit.Shared(t, "data/models/diabetes.xgb.json")))
 	named := educe.EnsembleOptions{Features: cells[0][:8]}
 	for _, r := range []run{r.rows(rows), on(t, booster, rows, named)} {
 		for _, reference := range []*educe.Task{nil, r.rows(cells[:101]).task} {
@@ -94,10 +95,10 @@ func TestTreeOfDepth100StaysAdditive(t *testing.T) {
 }
 
 func TestNativeCategories(t *testing.T) {
-	cells := readCells(sharedData(t, "tables/titanic.csv"))
+	cells := readCells(testkit.Shared(t, "data/tables/titanic.csv"))
 	for _, name := range []string{"lgb.txt", "xgb.json"} {
-		r := on(t, must(educe.Open(sharedData(t, "models/titanic.cat."+name))), cells, educe.EnsembleOptions{})
-		sameNumbers(t, name, r.shap(educe.Question{}), readNumbers(sharedData(t, "models/titanic.cat."+name[:3]+".contribs.csv")), 2e-5)
+		r := on(t, must(educe.Open(testkit.Shared(t, "data/models/titanic.cat."+name))), cells, educe.EnsembleOptions{})
+		sameNumbers(t, name, r.shap(educe.Question{}), readNumbers(testkit.Shared(t, "data/models/titanic.cat."+name[:3]+".contribs.csv")), 2e-5)
 		r.shap(educe.Question{Reference: r.task})
 		stranger := [][]string{cells[0], slices.Clone(cells[1])}
 		stranger[1][6] = "Belfast"
@@ -119,7 +120,7 @@ func TestMissingValuesAreShown(t *testing.T) {
 	cells := readCells(trainerSamples + "marked.csv")
 	shows(on(t, must(educe.Open(trainerSamples+"marked.logistic.json")), cells, educe.EnsembleOptions{Missing: new(-999.0)}), cells, "-999.0")
 	for _, name := range []string{"breast-w", "titanic"} {
-		cells = readCells(sharedData(t, "tables/"+name+".csv"))
+		cells = readCells(testkit.Shared(t, "data/tables/"+name+".csv"))
 		shows(grown(t, cells, 10), cells, "")
 	}
 }
@@ -187,8 +188,8 @@ func TestClassIsNamed(t *testing.T) {
 		table, _, _ := strings.Cut(name, ".")
 		check(opened(t, trainerSamples+name, trainerSamples+table+".csv"))
 	}
-	check(grown(t, readCells(sharedData(t, "tables/vote.csv")), 10))
-	check(grown(t, readCells(sharedData(t, "tables/car.csv")), 10))
+	check(grown(t, readCells(testkit.Shared(t, "data/tables/vote.csv")), 10))
+	check(grown(t, readCells(testkit.Shared(t, "data/tables/car.csv")), 10))
 }
 
 func TestOneValueForEachOriginalColumn(t *testing.T) {
@@ -209,12 +210,12 @@ func TestOneValueForEachOriginalColumn(t *testing.T) {
 	for _, name := range []string{"named.onehot.json", "named.onehot.txt"} {
 		check(opened(t, trainerSamples+name, trainerSamples+"named.csv"), readCells(trainerSamples+"named.csv"), 5)
 	}
-	cells := readCells(sharedData(t, "tables/couples.csv"))
+	cells := readCells(testkit.Shared(t, "data/tables/couples.csv"))
 	check(grown(t, cells, 5), cells, 18)
 }
 
 func TestLongRunStreamsAndStops(t *testing.T) {
-	cells := readCells(sharedData(t, "tables/adult.csv"))
+	cells := readCells(testkit.Shared(t, "data/tables/adult.csv"))
 	r := grown(t, cells[:22793], 30).rows(append(cells[:1:1], cells[22793:]...))
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
@@ -257,7 +258,7 @@ func TestWholeReferenceIsUsed(t *testing.T) {
 }
 
 func TestLIMEIsRepeatable(t *testing.T) {
-	cells := readCells(sharedData(t, "tables/couples.csv"))
+	cells := readCells(testkit.Shared(t, "data/tables/couples.csv"))
 	r, q := grown(t, cells, 20), educe.Question{As: "lime", Row: 7}
 	first := r.explain(q)
 	for threads := 1; threads <= 2; threads++ {
@@ -284,7 +285,7 @@ func TestLIMEIsRepeatable(t *testing.T) {
 
 func TestLIMEOwnsUpToAPoorFit(t *testing.T) {
 	for _, name := range []string{"diabetes", "adult"} {
-		cells := readCells(sharedData(t, "tables/"+name+".csv"))
+		cells := readCells(testkit.Shared(t, "data/tables/"+name+".csv"))
 		r := grown(t, cells[:min(len(cells), 5000)], 20).rows(cells[:700])
 		all, _ := r.shares(educe.Question{As: "lime"}, educe.Options{})
 		worst := 0
@@ -300,7 +301,7 @@ func TestLIMEOwnsUpToAPoorFit(t *testing.T) {
 }
 
 func TestLIMEStaysInRange(t *testing.T) {
-	cells, calls := readCells(sharedData(t, "tables/breast-w.csv")), 0
+	cells, calls := readCells(testkit.Shared(t, "data/tables/breast-w.csv")), 0
 	m := must(educe.FromFunction(educe.Function{Numbers: cells[0][:9], Predict: func(numbers []float64, _ []string) []float64 {
 		if calls++; slices.ContainsFunc(numbers, func(x float64) bool { return x < 1 || x > 10 || x > math.Floor(x) }) {
 			t.Fatalf("the model was given %v", numbers)

@@ -17,6 +17,7 @@ import (
 	"github.com/educe-ilp/educe/internal/database"
 	"github.com/educe-ilp/educe/internal/database/scratch"
 	"github.com/educe-ilp/educe/internal/sqltext"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // applied returns what a model predicts for each row of a source, by the row's first cell.
@@ -91,9 +92,7 @@ func TestSQLEqualsApply(t *testing.T) {
 
 // TestRelatedRulesArePlainProlog has SWI-Prolog run random models on the facts that Apply reads.
 func TestRelatedRulesArePlainProlog(t *testing.T) {
-	if _, err := exec.LookPath("swipl"); err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	}
+	testkit.Need(t, "swipl")
 	w := newWorld(9, false)
 	folder, facts := w.folder(t), filepath.Join(t.TempDir(), "facts.pl")
 	for range 15 {

@@ -13,18 +13,10 @@ import (
 	"testing"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 const trainerSamples = "internal/forest/testdata/"
-
-// sharedData returns the path of some public data, or skips the test.
-func sharedData(t *testing.T, name string) string {
-	path := filepath.Join("../shared/data", name)
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("%s is absent", path)
-	}
-	return path
-}
 
 func readCells(path string) [][]string {
 	return must(csv.NewReader(bytes.NewReader(must(os.ReadFile(path)))).ReadAll())
@@ -148,7 +140,7 @@ func TestImportedModelsAgreeWithTheirTrainers(t *testing.T) {
 }
 
 func TestSharedModelsAgreeWithTheirTrainers(t *testing.T) {
-	dir := sharedData(t, "models") + "/"
+	dir := testkit.Shared(t, "data/models") + "/"
 	for _, name := range []string{"adult", "couples", "diabetes"} {
 		rows := readCells(dir + name + ".test.csv")[:201]
 		for _, format := range []string{".xgb.json", ".xgb.ubj", ".lgb.txt"} {

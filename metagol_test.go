@@ -14,6 +14,7 @@ import (
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/source/popper"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // learnCurriculum learns a worked example, checks it against the published
@@ -204,9 +205,7 @@ func TestInterpretedBackgroundIsSavedWithTheProgram(t *testing.T) {
 // inSWIProlog consults text, which must give no error or warning.
 func inSWIProlog(t *testing.T, text string) {
 	t.Helper()
-	if _, err := exec.LookPath("swipl"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("swipl is not installed")
-	}
+	testkit.Need(t, "swipl")
 	cmd := exec.Command("swipl", "-q", "-g", "load_files(checks, [stream(user_input)])", "-t", "halt")
 	cmd.Stdin = strings.NewReader(text)
 	if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), "Warning") || strings.Contains(string(out), "ERROR") {

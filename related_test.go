@@ -16,6 +16,7 @@ import (
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/database/scratch"
 	"github.com/educe-ilp/educe/internal/sqltext"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func learnFrom(t *testing.T, source string, load educe.LoadOptions) *educe.Result {
@@ -35,12 +36,9 @@ func sentences(r *educe.Result) (text string) {
 }
 
 func TestMultiTableCases(t *testing.T) {
-	folders, _ := filepath.Glob("../shared/cases/tables/multi-table-*")
-	if folders == nil {
-		t.Skip("../shared/cases is absent")
-	}
+	folders := testkit.SharedGlob(t, "cases/tables/multi-table-*")
 	for _, folder := range folders {
-		r := learnFrom(t, folder, educe.LoadOptions{Target: "train." + strings.TrimSpace(string(must(os.ReadFile(folder + "/target"))))})
+		r := learnFrom(t, folder, educe.LoadOptions{Target: "train." + strings.TrimSpace(string(must(os.ReadFile(folder+"/target"))))})
 		unseen := must(educe.Load(t.Context(), folder, educe.LoadOptions{For: r.Model, Related: educe.RelatedOptions{Table: "test"}}))
 		if s := must(r.Model.Test(t.Context(), unseen, educe.Options{})); s.Accuracy != 1 || r.Table.Rules != 1 {
 			t.Errorf("%s: accuracy %v, by\n%s", folder, s.Accuracy, sentences(r))

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
@@ -44,7 +46,7 @@ func TestScripts(t *testing.T) {
 				return false, fmt.Errorf("unknown condition %q", condition)
 			}
 			_, err := exec.LookPath(program)
-			if os.Getenv("CI") == "" {
+			if !testkit.Required() {
 				return err == nil, nil
 			}
 			return true, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func meterOf(t *testing.T, background, text string) *Meter {
@@ -67,9 +68,9 @@ func TestCost(t *testing.T) {
 
 // TestIslandGame compares with figures that another program computed, by the same convention, on the boards of the 2021 post-test.
 func TestIslandGame(t *testing.T) {
-	items, err := os.ReadFile("../../../shared/data/study/island_items.csv")
+	items, err := os.ReadFile(testkit.Shared(t, "data/study/island_items.csv"))
 	if err != nil {
-		t.Skip("the boards of the Island Game are not in ../shared")
+		t.Fatal(err)
 	}
 	rows, _ := csv.NewReader(strings.NewReader(string(items))).ReadAll()
 	background, err := os.ReadFile("../../examples/noughts-and-crosses/bk.pl")

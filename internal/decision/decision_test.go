@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/educe-ilp/educe/internal/table"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func typed(t *testing.T, header []string, rows [][]string) *table.Table {
@@ -89,9 +90,7 @@ func TestEveryWayOfRunningAgrees(t *testing.T) {
 			fmt.Fprintln(&want, v.Class)
 		}
 	}
-	if _, err := exec.LookPath("swipl"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("swipl is not installed")
-	}
+	testkit.Need(t, "swipl")
 	path := filepath.Join(dir, "all.pl")
 	if err := os.WriteFile(path, []byte(script.String()), 0o600); err != nil {
 		t.Fatal(err)

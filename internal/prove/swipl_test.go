@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "record SWI-Prolog's answers in testdata/goals.tsv")
@@ -23,9 +24,7 @@ outcome(G, R) :- catch(findall(G, limit(12, G), R), E, ( E = error(F, _) -> R = 
 
 // swiplOutcomes returns the outcome of each goal in SWI-Prolog, as text.
 func swiplOutcomes(t *testing.T, program string, goals []string) []string {
-	if _, err := exec.LookPath("swipl"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("swipl is not installed")
-	}
+	testkit.Need(t, "swipl")
 	file := filepath.Join(t.TempDir(), "program.pl")
 	if err := os.WriteFile(file, []byte(":- encoding(utf8).\n:- style_check(-singleton).\n"+driver+program), 0o600); err != nil {
 		t.Fatal(err)

@@ -17,9 +17,9 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/educe-ilp/educe/internal/sqltext"
-
 	_ "github.com/educe-ilp/educe/internal/database" // for its drivers
+	"github.com/educe-ilp/educe/internal/sqltext"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // DB is an empty database, or an empty schema of a server.
@@ -56,7 +56,7 @@ func New(d sqltext.Dialect, folder string) (*DB, error) {
 // For is New for a test. Without the server it skips the test, or fails it in CI.
 func For(t testing.TB, d sqltext.Dialect) *DB {
 	db, err := New(d, t.TempDir())
-	if db == nil && os.Getenv("CI") == "" {
+	if db == nil && !testkit.Required() {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)

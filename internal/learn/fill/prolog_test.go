@@ -14,6 +14,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // randomText strings together scraps of names, dates, numbers and punctuation.
@@ -168,9 +169,7 @@ func FuzzEditedProgram(f *testing.F) {
 }
 
 func TestSWIPrologAgrees(t *testing.T) {
-	if _, err := exec.LookPath("swipl"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("swipl is not installed")
-	}
+	testkit.Need(t, "swipl")
 	dir := t.TempDir()
 	var script strings.Builder
 	script.WriteString("check(Goal, Value, Want) :- ( Goal -> true ; Value = '' ), ( Value == Want -> write(.) ; writeq(Goal-Want), nl ).\n")

@@ -17,6 +17,7 @@ import (
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/source/popper"
 	"github.com/educe-ilp/educe/internal/task"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 const examples = "../../../examples"
@@ -148,8 +149,7 @@ var problems = map[string]problem{
 }
 
 func TestUnseenInputs(t *testing.T) {
-	_, err := exec.LookPath("swipl")
-	withSWI := err == nil || os.Getenv("CI") != ""
+	withSWI := testkit.Uses("swipl")
 	const only = "only(X, Y) :- findall(Z, f(X, Z), Zs), sort(Zs, [Y])."
 	for name, p := range problems {
 		t.Run(name, func(t *testing.T) {

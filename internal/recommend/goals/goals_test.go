@@ -2,13 +2,13 @@ package goals
 
 import (
 	"math"
-	"os"
 	"testing"
 
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/recommend/simulate"
 	"github.com/educe-ilp/educe/internal/table"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func TestSplitsAreThePapers(t *testing.T) {
@@ -56,10 +56,7 @@ func TestGowerDistance(t *testing.T) {
 
 // This is a small version of the comparison in docs/recommend.md.
 func TestSlateQLeadsOnThePapersGoals(t *testing.T) {
-	const dir = "../../../../shared/data/tables/"
-	if _, err := os.Stat(dir); err != nil {
-		t.Skip("the paper's tables are not in", dir)
-	}
+	dir := testkit.Shared(t, "data/tables") + "/"
 	goals, err := Make(t.Context(), []string{dir + "diabetes.csv", dir + "couples.csv"}, []string{"Outcome", "success"}, 40, educe.Options{})
 	if err != nil {
 		t.Fatal(err)

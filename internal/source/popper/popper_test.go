@@ -10,6 +10,7 @@ import (
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func read(t *testing.T, background, examples, bias string) (*task.Task, error) {
@@ -100,10 +101,7 @@ func TestChecks(t *testing.T) {
 }
 
 func TestPublicTasksLoadAndPassTheChecks(t *testing.T) {
-	found, _ := filepath.Glob("../../../../shared/data/popper/*/exs.pl")
-	if len(found) == 0 {
-		t.Skip("the public tasks are not in ../shared")
-	}
+	found := testkit.SharedGlob(t, "data/popper/*/exs.pl")
 	for _, examples := range found {
 		read, err := Read(t.Context(), Locate(filepath.Dir(examples)))
 		if err == nil {

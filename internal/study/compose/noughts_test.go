@@ -7,12 +7,14 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 func TestWinningMovesAreThoseOfThePublishedBoards(t *testing.T) {
-	text, err := os.ReadFile("../../../../shared/data/study/island_items.csv")
+	text, err := os.ReadFile(testkit.Shared(t, "data/study/island_items.csv"))
 	if err != nil {
-		t.Skip("the published boards are not in ../shared")
+		t.Fatal(err)
 	}
 	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
 	if err != nil || len(rows) != 40 {

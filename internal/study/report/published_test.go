@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,15 +11,12 @@ import (
 	"github.com/educe-ilp/educe/internal/study/record"
 	"github.com/educe-ilp/educe/internal/study/trace"
 	"github.com/educe-ilp/educe/internal/table"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // These tests read the responses of Lun Ai's two studies.
 func publishedFile(t *testing.T, name string) string {
-	path := "../../../../shared/data/study/" + name
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("the published responses are not in ../shared")
-	}
-	return path
+	return testkit.Shared(t, "data/study/"+name)
 }
 
 func reportOn(t *testing.T, reading record.Options, opts Options, paths ...string) *Report {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,14 +12,12 @@ import (
 
 	"github.com/educe-ilp/educe/internal/stats"
 	"github.com/educe-ilp/educe/internal/table"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // published returns the rows of a file of the published responses, by column name.
 func published(t *testing.T, name string) (rows []map[string]string) {
-	path := "../../../../shared/data/study/" + name
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("the published responses are not in ../shared")
-	}
+	path := testkit.Shared(t, "data/study/"+name)
 	sheet, _, err := table.Read(path, table.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -5,12 +5,13 @@ package browser
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // patience is how long one step may take on a busy machine.
@@ -25,9 +26,7 @@ type Tab struct {
 // Start opens a browser until the test ends. Without Chromium it skips the test, unless CI is set.
 func Start(t testing.TB) *Tab {
 	t.Helper()
-	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not installed")
-	}
+	testkit.Need(t, "chromium")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.DisableGPU,
 		chromedp.WindowSize(1000, 900), chromedp.WSURLReadTimeout(patience))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
