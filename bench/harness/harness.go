@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -89,6 +90,17 @@ func Measure(cmd *exec.Cmd) Result {
 		r.Err = fmt.Errorf("%s: %w", filepath.Base(cmd.Path), err)
 	}
 	return r
+}
+
+// LeastCPU returns the least CPU seconds of several runs of a command, each given the same standard input.
+func LeastCPU(runs int, input string, command ...string) float64 {
+	least := math.Inf(1)
+	for range runs {
+		cmd := exec.Command(command[0], command[1:]...)
+		cmd.Stdin = strings.NewReader(input)
+		least = min(least, Measure(cmd).Must().CPU)
+	}
+	return least
 }
 
 // GeometricMean returns that of some ratios.

@@ -7,8 +7,6 @@ import (
 	"log"
 	"math"
 	"os"
-	"os/exec"
-	"strings"
 
 	"github.com/educe-ilp/educe/bench/harness"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -24,13 +22,11 @@ func main() {
 		return
 	}
 	self, err := os.Executable()
-	if err != nil {
-		log.Fatal(err)
-	}
+	harness.Check(err)
 	fmt.Printf("%-14s %8s %8s %6s\n", "goal", "educe", "swipl", "ratio")
 	for _, goal := range []string{"naive_reverse", "ten_queens", "list_library", "tabled_paths"} {
-		ours := seconds(self, goal)
-		theirs := seconds("swipl", "-q", "-g", "load_files(programs, [stream(user_input)])", "-g", goal, "-t", "halt")
+		ours := harness.LeastCPU(3, programs, self, goal)
+		theirs := harness.LeastCPU(3, programs, "swipl", "-q", "-g", "load_files(programs, [stream(user_input)])", "-g", goal, "-t", "halt")
 		fmt.Printf("%-14s %8.2f %8.2f %6.1f\n", goal, ours, theirs, theirs/ours)
 	}
 }
@@ -38,22 +34,9 @@ func main() {
 // run proves one goal in this process.
 func run(goal string) {
 	program, err := logic.ParseProgram("programs.pl", programs)
-	if err != nil {
-		log.Fatal(err)
-	}
+	harness.Check(err)
 	db := prove.NewDB().With(program)
 	if m := prove.NewMachine(db, math.MaxInt64); m.Prove(db.Atom(goal)) != prove.True {
 		log.Fatal(goal, " was not proved ", m.Errors())
 	}
-}
-
-// seconds returns the least CPU time of three runs.
-func seconds(name string, args ...string) float64 {
-	least := math.Inf(1)
-	for range 3 {
-		cmd := exec.Command(name, args...)
-		cmd.Stdin = strings.NewReader(programs)
-		least = min(least, harness.Measure(cmd).Must().CPU)
-	}
-	return least
 }
