@@ -75,7 +75,7 @@ func Learn(ctx context.Context, t *Task, opts Options) (*Result, error) {
 	if opts.Prefer != "" && !slices.Contains([]string{Smallest, Cheapest, Comprehensible}, opts.Prefer) {
 		return nil, fmt.Errorf("cannot prefer %q; choose %s, %s or %s", opts.Prefer, Smallest, Cheapest, Comprehensible)
 	}
-	if err := opts.Rules.check(t); err != nil {
+	if err := opts.check(t); err != nil {
 		return nil, err
 	}
 	for _, k := range kinds() {

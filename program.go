@@ -57,6 +57,11 @@ func learnProgram(ctx context.Context, t *Task, opts Options, work fit.Options) 
 	if work.Library, err = libraryOf(opts.Library); err != nil {
 		return nil, err
 	}
+	if m, err := learn.Choose(bounded, opts.Method, work); err != nil {
+		return nil, err
+	} else if err := opts.checkMethod(m); err != nil {
+		return nil, err
+	}
 	found, err := learn.Learn(ctx, bounded, opts.Method, work)
 	if err != nil {
 		return nil, err
@@ -99,6 +104,10 @@ func (p program) test(ctx context.Context, t *Task, opts Options) (Score, error)
 		return Score{}, t.stray
 	case len(t.task.Pos)+len(t.task.Neg) == 0:
 		return Score{}, errors.New("there are no examples to test on; name a file of pos(...) and neg(...) with --examples")
+	}
+	db, examples := t.task.Background.With(p.Program), slices.Concat(t.task.Pos, t.task.Neg)
+	if len(p.Clauses) > 0 && !slices.ContainsFunc(examples, func(v prove.Value) bool { return db.Defines(db.Pred(v)) }) {
+		return Score{}, fmt.Errorf("the examples are of %s, but the model defines %s", db.Pred(examples[0]), p.Clauses[0].Pred())
 	}
 	perceived, err := t.task.Perceived(p.Program)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
@@ -32,6 +33,9 @@ func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (
 	term, err := logic.NewReader("query", goal).Only()
 	if err != nil {
 		return Answers{}, err
+	}
+	if asked, ok := logic.Match(term, "?-", 1); ok {
+		term = asked[0]
 	}
 	if _, ok := logic.PredOf(term); !ok {
 		return Answers{}, fmt.Errorf("the query %s is no goal", goal)
@@ -65,6 +69,14 @@ func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (
 	answers.Warnings = distinct(t.task.Warnings, machine.Errors())
 	if !answers.Complete && machine.LastError() == nil {
 		answers.Warnings = append(answers.Warnings, Message{Text: "there may be more answers: " + cutShort(ctx, opts)})
+	}
+	for _, c := range p.Clauses {
+		if test := derive.Flounders(c, logic.Conjuncts(term)[0]); test != nil {
+			answers.Complete = false
+			answers.Warnings = append(answers.Warnings, Message{Text: fmt.Sprintf(
+				"answers may be wrong or missing, since %s is tested before its variables are bound; give their values in the query", logic.Format(test))})
+			break
+		}
 	}
 	return answers, nil
 }

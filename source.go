@@ -5,9 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/source/popper"
 	"github.com/educe-ilp/educe/internal/table"
 	"github.com/educe-ilp/educe/internal/task"
 )
@@ -97,15 +99,23 @@ func Load(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
 			if err != nil && ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
-			if err == nil && opts.ClosedWorld && t.task != nil {
+			if err == nil {
+				err = opts.check(t)
+			}
+			if err != nil {
+				return nil, err
+			} else if opts.ClosedWorld {
 				t.task.CloseWorld(opts.Seed)
 			}
-			return t, err
+			return t, nil
 		}
 		known += "\n  " + s.described
 	}
 	if _, err := os.Stat(path); err != nil {
 		return nil, fileError(err)
+	}
+	if filepath.Ext(path) == ".pl" && exists(popper.Locate(filepath.Dir(path)).Examples) {
+		return nil, diag.At(diag.Place{File: path}, "this is no whole task; give its folder, %s", filepath.Dir(path))
 	}
 	return nil, diag.At(diag.Place{File: path}, "this is no source that educe reads; give one of:%s", known)
 }

@@ -2,8 +2,10 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"github.com/educe-ilp/educe/internal/cognition"
+	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/task"
@@ -22,4 +24,14 @@ func arranged(t *task.Task, p logic.Program, opts fit.Options) logic.Program {
 		}
 		return opts.Burden(t, p)
 	})
+}
+
+// deferTests orders the rules of p so that they also answer queries with variables.
+func deferTests(t *task.Task, p logic.Program) logic.Program {
+	db := t.Background.With(p)
+	p.Clauses = slices.Clone(p.Clauses)
+	for i, c := range p.Clauses {
+		p.Clauses[i] = derive.DeferTests(db, c)
+	}
+	return p
 }

@@ -15,7 +15,7 @@ func check(t *task.Task) ([]diag.Message, error) {
 
 // suspicions says what may be wrong with the task, if r misses at least a quarter of its positives.
 func suspicions(t *task.Task, r Result) []diag.Message {
-	if t.ExamplesFile == "" || 4*len(r.Train.Missed) < len(t.Pos) {
+	if t.ExamplesFile == "" || r.Method == "oneshot" && len(t.Background.Preds()) == 0 || 4*len(r.Train.Missed) < len(t.Pos) {
 		return nil
 	}
 	return t.Suspicions()

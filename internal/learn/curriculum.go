@@ -14,7 +14,7 @@ import (
 
 // follow runs m on t, a lesson at a time if t has a curriculum. The result is optimal
 // if each lesson's is, given those before it. A lesson that finds nothing is skipped.
-func (m method) follow(scoring context.Context, t *task.Task, opts fit.Options) (fit.Result, error) {
+func (m Method) follow(scoring context.Context, t *task.Task, opts fit.Options) (fit.Result, error) {
 	if len(t.Curriculum) == 0 {
 		return m.learn(t, opts)
 	}
@@ -60,6 +60,7 @@ func joined(a, b fit.Result) fit.Result {
 	}
 	a.Program = a.Program.Extended(b.Program)
 	a.Cost, a.LowerBound, a.Tested = a.Cost+b.Cost, a.LowerBound+b.LowerBound, a.Tested+b.Tested
+	a.Errors += b.Errors
 	a.Warnings = slices.Concat(a.Warnings, b.Warnings)
 	return a
 }

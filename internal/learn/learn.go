@@ -17,21 +17,23 @@ import (
 	"github.com/educe-ilp/educe/internal/task"
 )
 
-// method is one learner of programs.
-type method struct {
-	name string
+// Method is one learner of programs.
+type Method struct {
+	Name string
+	// Alternatives, Library and Limits say whether it follows those options, and the bias's limits on a clause.
+	Alternatives, Library, Limits bool
 	// suits reports whether Auto should choose this method. Nil means always.
 	suits func(*task.Task, fit.Options) bool
 	learn func(*task.Task, fit.Options) (fit.Result, error)
 }
 
 // methods lists the learners in the order in which Auto tries them.
-func methods() []method {
-	return []method{
-		{name: "gradient", suits: gradient.Suits, learn: gradient.Learn},
-		{name: "meta", suits: meta.Suits, learn: meta.Learn},
-		{name: "oneshot", suits: oneshot.Suits, learn: oneshot.Learn},
-		{name: "search", learn: search.Learn},
+func methods() []Method {
+	return []Method{
+		{Name: "gradient", Limits: true, suits: gradient.Suits, learn: gradient.Learn},
+		{Name: "meta", Library: true, suits: meta.Suits, learn: meta.Learn},
+		{Name: "oneshot", Library: true, suits: oneshot.Suits, learn: oneshot.Learn},
+		{Name: "search", Alternatives: true, Library: true, Limits: true, learn: search.Learn},
 	}
 }
 
@@ -42,7 +44,7 @@ const Auto = "auto"
 func Methods() []string {
 	var names []string
 	for _, m := range methods() {
-		names = append(names, m.name)
+		names = append(names, m.Name)
 	}
 	return names
 }
@@ -61,11 +63,11 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 	if err != nil {
 		return Result{}, err
 	}
-	m, err := choose(t, name, opts)
+	m, err := Choose(t, name, opts)
 	if err != nil {
 		return Result{}, err
 	}
-	opts.Spell = func(p logic.Program) logic.Program { return t.SpellOut(nameVariables(p, t.Bias)) }
+	opts.Spell = func(p logic.Program) logic.Program { return t.SpellOut(nameVariables(deferTests(t, p), t.Bias)) }
 	if report := opts.Progress; report != nil {
 		opts.Progress = func(r fit.Result) {
 			r.Program = opts.Spell(r.Program)
@@ -76,7 +78,7 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Result: found, Method: m.name}
+	r := Result{Result: found, Method: m.Name}
 	r.Program = opts.Spell(arranged(t, r.Program, opts))
 	if len(r.Program.Clauses) == 0 {
 		r.Status = fit.None
@@ -85,20 +87,22 @@ func Learn(scoring context.Context, t *task.Task, name string, opts fit.Options)
 		return Result{}, err
 	}
 	r.Program, r.Train = settle(scoring, t, r.Program, score.Options{Threads: opts.Threads, MaxSteps: opts.MaxSteps})
-	if (len(r.Train.Undecided) > 0 || len(r.Train.Missed) == len(t.Pos)) && r.Status == fit.Optimal {
+	worse := len(r.Train.Missed)+len(r.Train.Covered) > r.Errors
+	if (worse || len(r.Train.Undecided) > 0 || len(r.Train.Missed) == len(t.Pos)) && r.Status == fit.Optimal {
 		r.Status = fit.BestSoFar
 	}
 	r.Warnings = slices.Concat(warnings, r.Warnings, suspicions(t, r))
 	return r, nil
 }
 
-func choose(t *task.Task, name string, opts fit.Options) (method, error) {
+// Choose returns the named method, or for Auto the first that suits t.
+func Choose(t *task.Task, name string, opts fit.Options) (Method, error) {
 	for _, m := range methods() {
-		if m.name == name || name == Auto && (m.suits == nil || m.suits(t, opts)) {
+		if m.Name == name || name == Auto && (m.suits == nil || m.suits(t, opts)) {
 			return m, nil
 		}
 	}
-	return method{}, fmt.Errorf("the method %s cannot learn from this source", name)
+	return Method{}, fmt.Errorf("the method %s cannot learn from this source", name)
 }
 
 // settle scores p, and tables its recursive predicates if that decides more examples.

@@ -128,6 +128,8 @@ func (r *Reader) expected(what string) {
 		r.fail(last.end, "expected %s, found the end of the text", what)
 	case t.kind == endToken:
 		r.fail(t.start, "expected %s, found a full stop", what)
+	case last.kind == nameToken && (last.text == "#" || last.text == "//"):
+		r.fail(last.start, "a comment starts with %%, not %s", last.text)
 	case t.is("(") && last.kind == varToken:
 		r.fail(last.start, "%s is a variable, so it cannot name a predicate; start it in lower case or write '%[1]s'", last.text)
 	case t.is("(") && last.kind == nameToken:

@@ -22,6 +22,8 @@ type Pattern struct {
 	Name    logic.Atom
 	Slots   []Slot
 	Negated bool
+	// Guarded makes a comparison fail, and raise no error, where a parameter is no number.
+	Guarded bool
 }
 
 // Plain returns the pattern of p with a parameter of its own for each argument.
@@ -61,7 +63,11 @@ func (p Pattern) Goal(vs *Values, args []logic.Term) logic.Term {
 	if p.Negated {
 		return logic.New(`\+`, logic.New(p.Name, terms...))
 	}
-	return logic.New(p.Name, terms...)
+	goal := logic.New(p.Name, terms...)
+	for i := p.Params() - 1; p.Guarded && i >= 0; i-- {
+		goal = logic.New(",", logic.New("number", args[i]), goal)
+	}
+	return goal
 }
 
 // match copies the parameters out of an answer to p, and reports whether the answer fits p.
@@ -103,7 +109,7 @@ func (db *DB) NewSource(p Pattern) *Source {
 		s.facts = NewRelation(1)
 		s.facts.Add([]Value{p.Slots[1].Constant})
 	case def == nil && len(p.Slots) == 2 && !slices.Contains(p.Slots, Slot{}):
-		s.compare = db.comparison(p.Name)
+		s.compare = db.comparison(p.Name, p.Guarded)
 	}
 	if p.Negated || s.compare != nil {
 		s.Modes = []uint16{1<<s.params - 1}
@@ -141,7 +147,7 @@ func project(facts *Relation, p Pattern) *Relation {
 }
 
 // comparison returns the built-in test of that name on ground terms, or nil.
-func (db *DB) comparison(name logic.Atom) func(a, b Value) Outcome {
+func (db *DB) comparison(name logic.Atom, guarded bool) func(a, b Value) Outcome {
 	holds := func(ok bool) Outcome {
 		if ok {
 			return True
@@ -152,7 +158,9 @@ func (db *DB) comparison(name logic.Atom) func(a, b Value) Outcome {
 		return func(a, b Value) Outcome {
 			x, okA := db.Number(a)
 			y, okB := db.Number(b)
-			if !okA || !okB || max(x, -x) >= 1<<53 {
+			if guarded && (!okA || !okB) {
+				return False
+			} else if !okA || !okB || max(x, -x) >= 1<<53 {
 				return Undecided
 			}
 			return holds(less && x < y || equal && x == y || greater && x > y)

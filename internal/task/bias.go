@@ -23,9 +23,18 @@ type Bias struct {
 	// NonDatalog lets a head variable be missing from the body.
 	NonDatalog bool
 
+	// Acceptance, if not nil, is what each rule must achieve on the examples.
+	Acceptance  *Acceptance
 	Constraints Constraints
 	Meta        Meta
 	Syllabus    Syllabus
+}
+
+// Acceptance is Aleph's minpos, noise and minacc.
+type Acceptance struct {
+	MinPositives int
+	Noise        int // the most negatives that a rule may cover
+	MinAccuracy  float64
 }
 
 // Mode is one way in which a predicate may stand in a clause.

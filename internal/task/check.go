@@ -25,9 +25,11 @@ type checker struct {
 func (t *Task) Check() ([]diag.Message, error) {
 	c := checker{Task: t}
 	if len(t.Pos) == 0 {
-		return nil, diag.At(diag.Place{File: t.ExamplesFile}, "there is no positive example, so there is nothing to learn")
+		return nil, diag.At(diag.Place{File: t.ExamplesFile}, "there is no positive example, so there is nothing to learn; write each as in pos(target(a, b)).")
 	}
 	c.checkTargets()
+	c.checkOwnership()
+	c.checkLeftRecursion()
 	c.checkContradictions()
 	c.checkDefined()
 	c.checkTypeNames()
@@ -248,22 +250,34 @@ func (c *checker) mentioned() (set bitset.Set, factsOnly bool) {
 	return set, factsOnly
 }
 
-// checkTouched finds positives that no fact says anything about.
-func (c *checker) checkTouched() {
+// untouched returns the positives whose arguments are all names that no fact mentions, and the terms that facts do mention.
+func (c *checker) untouched() (untouched []prove.Value, mentioned bitset.Set) {
 	mentioned, factsOnly := c.mentioned()
-	if !factsOnly || mentioned.Count() == 0 {
-		return
+	if !factsOnly {
+		return nil, nil
 	}
-	var untouched []prove.Value
 	for _, example := range c.Pos {
 		_, args := c.Background.Split(example)
 		if len(args) > 0 && !slices.ContainsFunc(args, func(v prove.Value) bool {
-			return mentioned.Has(int(v)) || c.Background.Kind(v) != prove.AtomKind
+			kind := c.Background.Kind(v)
+			return mentioned.Has(int(v)) || kind != prove.AtomKind && kind != prove.StringKind
 		}) {
 			untouched = append(untouched, example)
 		}
 	}
-	if len(untouched) > 0 {
+	return untouched, mentioned
+}
+
+// Untouched reports whether the rules may call only facts, none of which says anything of a positive.
+func (t *Task) Untouched() bool {
+	untouched, _ := (&checker{Task: t}).untouched()
+	return len(untouched) == len(t.Pos) && !slices.ContainsFunc(t.Bias.Body, func(m Mode) bool { return t.Background.Predicate(m.Pred) == nil })
+}
+
+// checkTouched finds positives that no fact says anything about.
+func (c *checker) checkTouched() {
+	untouched, mentioned := c.untouched()
+	if len(untouched) > 0 && mentioned.Count() > 0 {
 		_, args := c.Background.Split(untouched[0])
 		c.warn(c.placeOf(untouched[0]), "nothing in the background mentions an argument of the positive example %s%s%s",
 			c.text(untouched[0]), andMore(len(untouched)-1, ", nor of %d more"), c.suggestConstant(args[0], mentioned))
@@ -272,7 +286,14 @@ func (c *checker) checkTouched() {
 
 // suspectConstants finds an argument of a positive that no fact mentions, where the others at its position are.
 func (c *checker) suspectConstants() {
+	if len(c.Background.Preds())+len(c.Bias.Body)+len(c.Uncertain) == 0 && c.Percepts == nil {
+		c.warn(diag.Place{}, "there is no background to build rules from; put it in bk.pl beside the examples, or name its file with --bk")
+		return
+	} else if c.Untouched() {
+		return // as checkTouched has said
+	}
 	mentioned, factsOnly := c.mentioned()
+	factsOnly = factsOnly && mentioned.Count() > 0
 	_, known := c.Background.Split(c.Pos[0])
 	for i := 0; factsOnly && i < len(known); i++ {
 		var strays []prove.Value

@@ -35,7 +35,7 @@ const (
 	// kinds are nouns for what a thing is, beyond those that an ending gives away.
 	kinds vocabulary = " animal bird mammal fish reptile insect dog cat penguin ostrich person man woman boy girl adult student king queen rook bishop knight pawn" +
 		" triangle rectangle circle square hexagon ellipse diamond role number list cell row column tile node city country car vehicle machine atom ring" +
-		" bachelor patient client resident employee citizen minor applicant candidate pet "
+		" bachelor patient client resident employee citizen minor applicant candidate pet job task project order item product book film movie house room shop team game course "
 	// actions are verbs as they stand in a command.
 	actions vocabulary = " move go turn take put drop add remove insert delete swap copy skip parse compare merge sort split join rotate shift pick grab" +
 		" push pop make set write read flip trim recycle increment decrement double fill pour "
@@ -108,6 +108,10 @@ func article(noun string) string {
 
 func isKind(word string) bool {
 	return kinds.has(word) || roles.has(word) || functions.has(word) || endsIn(word, "er", "or", "ist") && !notNouns.has(word)
+}
+
+func isComparative(word string) bool {
+	return vocabulary(" less more fewer greater smaller larger bigger longer shorter higher lower older younger taller heavier lighter faster slower cheaper earlier later better worse ").has(word)
 }
 
 // plainVerb returns the form of a verb that follows "does not", if the word is a verb such as "carries".

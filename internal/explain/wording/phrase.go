@@ -90,14 +90,18 @@ func known(name string, arity int) (phrase, bool) {
 		return phrase{yes: "{0} sorts after {1}", no: "{0} does not sort after {1}"}, true
 	case "is/2":
 		return phrase{yes: "{0} equals {1}", no: "{0} does not equal {1}", nouns: numbers}, true
-	case "succ/2", "successor/2", "increment/2":
+	case "succ/2", "successor/2", "increment/2", "inc/2":
 		return valueOf("the one after {0}", 2, numbers...), true
-	case "decrement/2":
+	case "decrement/2", "dec/2":
 		return valueOf("the one before {0}", 2, numbers...), true
 	case "add/3", "plus/3":
 		return valueOf("{0} plus {1}", 3, numbers...), true
-	case "mult/3", "times/3":
+	case "mult/3", "mul/3", "multiply/3", "times/3":
 		return valueOf("{0} times {1}", 3, numbers...), true
+	case "minus/3", "sub/3":
+		return valueOf("{0} minus {1}", 3, numbers...), true
+	case "prev/2", "previous/2":
+		return valueOf("the one before {0}", 2), true
 	case "between/3":
 		return phrase{yes: "{2} is from {0} to {1}", no: "{2} is not from {0} to {1}", nouns: numbers}, true
 	case "len/2":
@@ -211,6 +215,8 @@ func relation(w []string, stepping bool) phrase {
 		return is("the "+text+" of {1}", "person", "person")
 	case roles.has(last) || last == "of" && len(w) > 1 && roles.has(w[len(w)-2]):
 		return is(article(strings.TrimSuffix(text, " of"))+" of {1}", "person", "person")
+	case text == "step" && !stepping:
+		return holder(text)
 	case links.has(last) || moves.has(last):
 		noun := map[bool]string{true: "place", false: "state"}[links.has(last)]
 		return phrase{yes: "there is " + article(text) + " from {0} to {1}", no: "there is no " + text + " from {0} to {1}", none: "there is no " + text + " from {0}",
@@ -224,11 +230,13 @@ func relation(w []string, stepping bool) phrase {
 		return p
 	case actions.has(first):
 		return leads(text)
+	case isComparative(first) && (len(w) == 1 || len(w) == 2 && last == "of"):
+		return is(first + " than {1}")
 	case prepositions.has(last) && len(w) > 1 && isKind(w[len(w)-2]):
 		return is(article(text) + " {1}")
 	case prepositions.has(last) || prepositions.has(first):
 		return is(text + " {1}")
-	case first == "less" || first == "more" || notNouns.has(text) && endsIn(text, "ter", "ler", "ger", "her", "der"):
+	case first == "less" || first == "more":
 		return is(text + " than {1}")
 	case first == "same" && len(w) > 1:
 		return phrase{yes: "{0} and {1} have the " + text, no: "{0} and {1} do not have the " + text}

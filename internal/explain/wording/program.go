@@ -92,6 +92,9 @@ func isCut(t logic.Term) bool { return t == logic.Atom("!") }
 
 // bodiesOf returns what may stand in place of a call to a hidden predicate, with variables of its own, or nil.
 func (w *Writer) bodiesOf(goal logic.Term, fresh *int) (bodies [][]logic.Term) {
+	if denied, ok := derive.Negated(goal); ok {
+		return noneOf(w.bodiesOf(denied, fresh))
+	}
 	pred, _ := logic.PredOf(goal)
 	if !w.hidden(pred) || w.loops(pred) {
 		return nil
@@ -122,6 +125,26 @@ func (w *Writer) bodiesOf(goal logic.Term, fresh *int) (bodies [][]logic.Term) {
 		bodies = append(bodies, body)
 	}
 	return bodies
+}
+
+// noneOf returns the one body that holds where none of these does, or nil. "No A is not B" becomes "every A is B".
+func noneOf(bodies [][]logic.Term) [][]logic.Term {
+	var all []logic.Term
+	for _, body := range bodies {
+		if len(body) == 0 {
+			return nil
+		}
+		last := len(body) - 1
+		if needed, ok := derive.Negated(body[last]); ok && last > 0 {
+			all = append(all, logic.New("forall", logic.Conjunction(body[:last]...), needed))
+		} else {
+			all = append(all, logic.New(`\+`, logic.Conjunction(body...)))
+		}
+	}
+	if all == nil {
+		return nil
+	}
+	return [][]logic.Term{all}
 }
 
 // Conditions words each goal in the body of c, in order.

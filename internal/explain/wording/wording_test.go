@@ -36,6 +36,8 @@ p.`)
 		`\+ carries(_, coal)`:     "nothing carries coal",
 		`\+ has_car(t1, _)`:       "t1 has no car",
 		"advisedBy(al, 'Bo Li')":  "al is advised by Bo Li",
+		"less_of(0, 2)":           "0 is less than 2",
+		"part_of(a, b)":           "a is part of b",
 		"uncle(al, bo)":           "al is an uncle of bo",
 		"size(p1, 3)":             "the size of p1 is 3",
 		"not_adjacent(a, b)":      "a is not adjacent to b",

@@ -62,8 +62,10 @@ type Result struct {
 	// units of Options.Cost: literals for Exact, literals and errors for Noisy, else bits.
 	Cost, LowerBound float64
 	Tested           int64 // candidates tried
-	Warnings         []diag.Message
-	Figures          []Figure
+	// Errors is how many examples the learner believes that the program gets wrong.
+	Errors   int
+	Warnings []diag.Message
+	Figures  []Figure
 }
 
 // Figure is a measure that only some methods give.

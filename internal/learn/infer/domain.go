@@ -12,6 +12,8 @@ type domain struct {
 	label string
 	column
 	numeric, floats bool
+	// gaps means that it is numbers but for a few words, such as unknown.
+	gaps bool
 	// numbers and cuts are set by Cuts.
 	numbers, cuts []float64
 	// names means that its values only name things, so their order and their identity mean nothing.
@@ -20,6 +22,9 @@ type domain struct {
 
 // fewValues is the most values that a type may have and still be read as categories, whatever else it looks like.
 const fewValues = 12
+
+// A type with gaps has at most so many words, and at least so many numbers.
+const mostGapWords, fewestBesideGaps = 4, 8
 
 // domain returns the values of the type with this label.
 func (s *Survey) domain(label string) *domain {
@@ -45,7 +50,9 @@ func (s *Survey) domain(label string) *domain {
 			isKey = isKey || i == 0 && s.facts(m.Pred) != nil && slices.ContainsFunc(m.Args, other)
 		}
 	}
-	d.numeric = len(d.values) > 0 && !slices.ContainsFunc(d.values, func(v prove.Value) bool { return s.sortOf(v) != number })
+	words := slices.DeleteFunc(slices.Clone(d.values), func(v prove.Value) bool { return s.sortOf(v) == number })
+	d.numeric = len(d.values) > 0 && len(words) == 0
+	d.gaps = 0 < len(words) && len(words) <= mostGapWords && len(d.values)-len(words) >= fewestBesideGaps && !(isKey && inHead)
 	d.floats = slices.ContainsFunc(d.values, func(v prove.Value) bool { return s.Background.Kind(v) == prove.FloatKind })
 	d.names = isKey && !d.floats && (inHead && d.numeric || len(d.values) > fewValues)
 	return d

@@ -20,7 +20,7 @@ const (
 
 // ordered returns the values of d, rising if they are numbers.
 func (s *Survey) ordered(d *domain) []prove.Value {
-	if d.numeric {
+	if d.numeric || d.gaps {
 		slices.SortStableFunc(d.values, func(a, b prove.Value) int { return cmp.Compare(s.number(a), s.number(b)) })
 	}
 	return d.values
@@ -34,9 +34,9 @@ func (s *Survey) number(v prove.Value) float64 {
 // Cuts returns, rising, a short number between each two neighbouring values of a type, if they are quantities.
 func (s *Survey) Cuts(label string) []float64 {
 	d := s.domain(label)
-	if d.cuts == nil && d.numeric && !d.names && len(d.values) >= 3 {
+	if d.cuts == nil && (d.numeric || d.gaps) && !d.names && len(d.values) >= 3 {
 		for _, v := range s.ordered(d) {
-			if x := s.number(v); !math.IsInf(x, 0) && !math.IsNaN(x) {
+			if x, ok := s.Background.Number(v); ok && !math.IsInf(x, 0) && !math.IsNaN(x) {
 				d.numbers = append(d.numbers, x)
 			}
 		}
@@ -60,13 +60,13 @@ func (s *Survey) Roundest(label string, first, last int) float64 {
 	return round.Between(lo+margin, hi-margin)
 }
 
-// Threshold returns the pattern of X < cut or X >= cut.
-func (s *Survey) Threshold(comparison logic.Atom, cut float64) prove.Pattern {
+// Threshold returns the pattern of X < cut or X >= cut, for X of a type.
+func (s *Survey) Threshold(label string, comparison logic.Atom, cut float64) prove.Pattern {
 	bound := s.Background.Float(cut)
 	if cut == math.Trunc(cut) && math.Abs(cut) < 1e15 {
 		bound = s.Background.Int(int64(cut))
 	}
-	return prove.Pattern{Name: comparison, Slots: []prove.Slot{{Param: 1}, {Constant: bound}}}
+	return prove.Pattern{Name: comparison, Slots: []prove.Slot{{Param: 1}, {Constant: bound}}, Guarded: s.domain(label).gaps}
 }
 
 // AddThresholds adds to sp comparisons of each quantity with a few cuts, and with others on its scale.
@@ -83,7 +83,7 @@ func (s *Survey) AddThresholds(sp *space.Space) {
 		slices.Sort(chosen)
 		for _, cut := range slices.Compact(chosen) {
 			for _, comparison := range []logic.Atom{"<", ">="} {
-				if symbol := sp.Add(s.Threshold(comparison, cut), typedMode(label, "")); symbol != nil {
+				if symbol := sp.Add(s.Threshold(label, comparison, cut), typedMode(label, "")); symbol != nil {
 					symbol.Bits = thresholdBits
 				}
 			}
@@ -92,7 +92,9 @@ func (s *Survey) AddThresholds(sp *space.Space) {
 			if other != label && !s.comparable(label, other) {
 				continue
 			}
-			if symbol := sp.Add(prove.Plain(logic.Pred{Name: "<", Arity: 2}), typedMode(label, other)); symbol != nil {
+			less := prove.Plain(logic.Pred{Name: "<", Arity: 2})
+			less.Guarded = s.domain(label).gaps || s.domain(other).gaps
+			if symbol := sp.Add(less, typedMode(label, other)); symbol != nil {
 				symbol.Bits = 1
 			}
 		}
@@ -126,6 +128,9 @@ func (s *Survey) labelChanges(label string, cuts []float64, head logic.Pred) (ch
 		atoms = s.Examples(atoms, head)
 		for step, i := 1+len(atoms)/2000, 0; i < len(atoms); i += step {
 			s.numbersOf(atoms[i], label, func(v prove.Value) {
+				if s.sortOf(v) != number {
+					return
+				}
 				at, on := slices.BinarySearch(cuts, s.number(v))
 				if on {
 					at++

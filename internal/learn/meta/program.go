@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
@@ -186,15 +187,7 @@ func (s *search) write(sides bool) logic.Program {
 			}
 		}
 	}
-	p.Library = needed(p.Clauses, slices.DeleteFunc(slices.Clone(s.library), func(c logic.Clause) bool {
-		return slices.ContainsFunc(p.Clauses, func(own logic.Clause) bool { return own.Pred() == c.Pred() })
-	}))
-	for _, pred := range s.opts.Library.Tabled {
-		if slices.ContainsFunc(p.Library, func(c logic.Clause) bool { return c.Pred() == pred }) {
-			p.Tabled = append(p.Tabled, pred)
-		}
-	}
-	return p
+	return fit.Carrying(p, logic.Program{Library: s.library, Tabled: s.opts.Library.Tabled})
 }
 
 func (s *search) writeClause(c clause, sides bool) logic.Clause {
@@ -237,23 +230,4 @@ func goal(a task.Atom) logic.Term {
 		return logic.New(name, a.Args...)
 	}
 	return logic.New("call", append([]logic.Term{a.Pred}, a.Args...)...)
-}
-
-// needed returns the clauses of library that clauses lead to. Unlike logic.Needed it
-// goes by name alone, since a predicate may be passed as an argument.
-func needed(clauses, library []logic.Clause) []logic.Clause {
-	named := map[logic.Atom]bool{}
-	for todo := slices.Clone(clauses); len(todo) > 0; todo = todo[1:] {
-		for term := range logic.Subterms(todo[0].Term()) {
-			if p, ok := logic.PredOf(term); ok && !named[p.Name] {
-				named[p.Name] = true
-				for _, c := range library {
-					if c.Pred().Name == p.Name {
-						todo = append(todo, c)
-					}
-				}
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(library), func(c logic.Clause) bool { return !named[c.Pred().Name] })
 }

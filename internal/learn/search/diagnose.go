@@ -5,11 +5,12 @@ import (
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/learn/space"
 )
 
 // diagnose says what was in the way, if no program fits or explains most of the examples.
 func (l *learner) diagnose() []diag.Message {
-	if !l.puzzled() {
+	if !l.puzzled() || l.hopeless {
 		return nil
 	}
 	if l.obstacle == nil && (!l.opts.Strict || l.opts.Budget.Used() < 100*millisecond) {
@@ -18,6 +19,8 @@ func (l *learner) diagnose() []diag.Message {
 	switch {
 	case l.obstacle != nil:
 		return []diag.Message{*l.obstacle}
+	case l.struck:
+		return []diag.Message{{Text: "some rules were turned down by minpos, noise or minacc; looser settings may give a better program"}}
 	case l.opts.Budget.Left() == 0:
 		return []diag.Message{{Text: "the search used up its effort before it found a program that fits; --timeout gives it longer"}}
 	case l.best.from == nil:
@@ -49,15 +52,24 @@ func (l *learner) findObstacle() {
 	for _, limit := range []struct {
 		name  string
 		value *int
-	}{{"max_vars", &l.Bias.MaxVars}, {"max_body", &l.Bias.MaxBody}, {"max_clauses", &l.Bias.MaxClauses}} {
+		usual int
+	}{
+		{"max_vars", &l.Bias.MaxVars, space.DefaultMaxVars},
+		{"max_body", &l.Bias.MaxBody, space.DefaultMaxBody},
+		{"max_clauses", &l.Bias.MaxClauses, space.DefaultMaxClauses},
+	} {
 		declared := *limit.value
 		if declared == 0 || !l.puzzled() || limit.name == "max_clauses" && !l.Bias.Recursion && !l.Bias.Invention {
 			continue
 		}
 		*limit.value += 2
 		wider := l.retry()
+		if !wider.perfect() && *limit.value < limit.usual {
+			*limit.value = limit.usual
+			wider = l.retry()
+		}
 		if *limit.value = declared; wider.from != nil && wider.perfect() {
-			message := diag.At(diag.Place{File: l.Bias.Heads[0].Place.File}, "%s(%d) is in the way; just beyond it, this fits every example: %s",
+			message := diag.At(diag.Place{File: l.Bias.Heads[0].Place.File}, "%s(%d) is in the way; beyond it, this fits every example: %s",
 				limit.name, declared, strings.Join(clauseLines(l.opts.Spell(wider.program)), " "))
 			l.obstacle = &message
 			return

@@ -111,7 +111,7 @@ func (l *learner) moveThreshold(r rule, at int, pos, neg []prove.Value) (missed,
 	for last+1 < len(cuts) && errors(last+1) == errors(first) {
 		last++
 	}
-	old.Source = l.Background.NewSource(l.Threshold(old.Name, l.Roundest(label, first, last)))
+	old.Source = l.Background.NewSource(l.Threshold(label, old.Name, l.Roundest(label, first, last)))
 	r.body[at], r.Symbols = space.NewLiteral(len(r.Symbols), literal.Var(0)), append(r.Symbols, old)
 	return errors(first).missed, errors(first).wrong
 }
@@ -163,7 +163,7 @@ func (l *learner) substitutes(i, longer int, work int64) (rules []rule) {
 	wrong := l.coverage(old, open).Count()
 	for _, body := range search.Substitutes(own, 1+len(old.body)+longer, wrong, l.opts.Budget.Share(work)) {
 		r := rule{a.stage.spaces[target], body}
-		if l.coverage(r, needed).Count() == len(own) && l.coverage(r, open).Count() == wrong {
+		if l.coverage(r, needed).Count() == len(own) && l.coverage(r, open).Count() == wrong && len(l.acceptable(candidate{rules: []rule{r}}).rules) == 1 {
 			rules = append(rules, r)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/learn/space"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
@@ -29,7 +30,9 @@ func (l *learner) assumptions(t *task.Task) (figures []fit.Figure) {
 	case len(t.Neg) == 0 && len(l.Neg) > 0:
 		figures = append(figures, fit.Figure{Key: "other_classes_covered", Value: l.best.wrong, Text: fmt.Sprintf(
 			"With no negatives, each case was taken to have just the class listed. The program allows %d of the %d others.", l.best.wrong, len(l.Neg))})
-	case inBits && len(t.Neg) > 0 && l.best.perfect() && l.proved() && !l.optimal() && len(l.Slow) == 0:
+	case len(t.Neg) == 0 && !inBits:
+		figures = append(figures, fit.Figure{Text: "With no negatives, this cost lets a rule be as general as it likes. The default cost, or --closed-world, does not."})
+	case inBits && len(t.Neg) > 0 && !l.struck && l.best.perfect() && l.proved() && !l.optimal() && len(l.Slow) == 0:
 		figures = append(figures, fit.Figure{Key: "smallest_exact_fit", Value: true, Text: "No smaller program of this bias fits every example."})
 	}
 	return figures
@@ -90,13 +93,41 @@ func (l *learner) variants(longer int) (programs []logic.Program) {
 		}
 	}
 	for i := range l.best.rules {
-		for _, r := range l.substitutes(i, longer, 100*millisecond/int64(len(l.best.rules))) {
+		work := 100 * millisecond / int64(len(l.best.rules))
+		others := l.substitutes(i, longer, work)
+		if longer == 2 {
+			others = append(others, l.narrowings(i, work)...)
+		}
+		for _, r := range others {
 			rules := slices.Clone(l.best.rules)
 			rules[i] = r
 			programs = append(programs, flatCandidate(rules, 0, 0, nil).program)
 		}
 	}
 	return programs
+}
+
+// narrowings returns rule i of the best program with each further literal that changes nothing on the examples.
+func (l *learner) narrowings(i int, work int64) (rules []rule) {
+	old, until := l.best.rules[i], l.opts.Budget.Used()+work
+	if len(old.body) >= old.MaxBody || old.Constraints.Other != nil {
+		return nil
+	}
+	own := slices.Concat(l.own(i, l.Pos), l.own(i, l.Neg))
+	refiner := space.Refiner{Space: old.Space}
+	refiner.Start(old.body)
+	for symbol := 0; symbol < len(old.Symbols) && l.opts.Budget.Used() < until && !l.opts.Budget.Stopped(); symbol++ {
+		for _, literal := range refiner.Literals(symbol, nil) {
+			body := append(slices.Clip(old.body), literal)
+			if old.Symbol(literal).Facts() == nil || literal.Vars()&^old.body.Vars() != 0 || old.Stuck(body) != 0 {
+				continue
+			}
+			if r := (rule{old.Space, old.Order(body)}); l.coverage(r, own).Count() == len(own) {
+				rules = append(rules, r)
+			}
+		}
+	}
+	return rules
 }
 
 // covered returns the atoms that program proves.

@@ -5,6 +5,8 @@ import (
 
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/learn/search/flat"
+	"github.com/educe-ilp/educe/internal/learn/space"
+	"github.com/educe-ilp/educe/internal/logic"
 )
 
 const (
@@ -24,6 +26,11 @@ func (l *learner) search() {
 			l.follow(a)
 		}
 		active := l.active()
+		if !l.complemented && len(l.stages) > 1 && (budget.Used() > complementAfter || len(active) == 0 && l.due(true) == nil) {
+			l.hopeless = l.best.from == nil && l.Untouched()
+			l.complement()
+			continue
+		}
 		if next := l.due(len(active) == 0); next != nil {
 			if len(active) == 0 && !l.stages[1].opened {
 				l.findObstacle()
@@ -111,7 +118,8 @@ func (l *learner) follow(a *attempt) {
 		return
 	}
 	apart := func(x, y int64) bool { return 4*max(x, y) > 5*min(x, y)+4 }
-	if w := j.near(l.anchor(a), a.stage.literalBits()); apart(w.miss, a.miss) || apart(w.wrong, a.wrong) {
+	w := j.near(l.anchor(a), a.stage.literalBits())
+	if w.wrong = int64(float64(w.wrong) * max(1, l.severity)); apart(w.miss, a.miss) || apart(w.wrong, a.wrong) {
 		a.reweigh(w)
 	}
 }
@@ -157,14 +165,29 @@ func (l *learner) doubtful() bool {
 		return false
 	}
 	clauses, length := len(l.best.program.Clauses), float64(l.best.size)+l.best.constants/literalBits
-	return clauses > 1 && !l.best.from.stage.recursion && 4*clauses > len(l.Pos) ||
+	return clauses > 1 && !l.best.from.stage.recursion && 4*clauses > len(l.Pos) || l.unrolled() ||
 		length > 6 && l.best.rules != nil && 2*length > float64(min(len(l.Pos), len(l.Neg)))
 }
+
+// unrolled reports whether the best program looks like the first few turns of a recursion that no
+// bias rules out: it has several rules, and one follows a relation more than once.
+func (l *learner) unrolled() bool {
+	return l.graph && !l.declared && len(l.best.rules) > 1 && slices.ContainsFunc(l.best.rules, func(r rule) bool {
+		uses := map[logic.Atom]int{}
+		return slices.ContainsFunc(r.body, func(literal space.Literal) bool {
+			uses[r.Symbol(literal).Name]++
+			return literal.Arity() == 2 && uses[r.Symbol(literal).Name] > 1 && l.best.size > shortestClosure+1
+		})
+	})
+}
+
+// shortestClosure is the literals in the recursive definition of a transitive closure.
+const shortestClosure = 5
 
 // proved reports whether the stage of the best program has no better one under the kind of cost that it was found by.
 func (l *learner) proved() bool {
 	_, inBits := l.judge.(bitsJudge)
-	return l.best.from != nil && !slices.ContainsFunc(l.attempts, func(a *attempt) bool {
+	return l.best.from != nil && l.best.from.stage.opened && !slices.ContainsFunc(l.attempts, func(a *attempt) bool {
 		return a.stage == l.best.from.stage && a.state != flat.Proved && (!inBits || a.exact() == l.best.perfect())
 	})
 }
@@ -176,6 +199,11 @@ func (l *learner) done() bool {
 	switch _, inBits := l.judge.(bitsJudge); {
 	case proved && (!l.wantsWider() || len(l.stages) == 1):
 		return true
+	case l.hopeless && l.best.from == nil:
+		return true
+	case l.best.from != nil && !l.best.from.stage.opened:
+		// It is a complement, and no search is under way that could prove it.
+		return used > 2*l.improvedAt
 	case l.obstacle != nil && !l.fits():
 		return used > 100*millisecond
 	case l.best.from == nil, !inBits && len(l.stages) == 1:

@@ -8,7 +8,9 @@ package search
 
 import (
 	"cmp"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
@@ -33,6 +35,8 @@ type learner struct {
 	structured bool
 	// graph means that a relation leads from one thing of a target's type to another, so that recursion could follow it.
 	graph bool
+	// declared means that the user listed the body predicates, and madeNegatives that the user gave no negative.
+	declared, madeNegatives bool
 
 	stages   []*stage
 	attempts []*attempt
@@ -44,6 +48,11 @@ type learner struct {
 	patience   int64         // the work after which the bias is widened
 	obstacle   *diag.Message // the limit that keeps out a program that fits
 	unlisted   []prove.Value // see unlabelled
+	// complemented means that the negatives have been tried as the target, and hopeless that the background says nothing of the positives.
+	complemented, hopeless bool
+	// struck means that a rule fell short of the bias's Acceptance, and severity is the factor that this has put on covered negatives.
+	struck   bool
+	severity float64
 }
 
 // candidate is a program and how it does.
@@ -65,11 +74,18 @@ type rule struct {
 
 // Learn returns the cheapest program that it finds for the targets of t.
 func Learn(t *task.Task, opts fit.Options) (fit.Result, error) {
+	if t.Percepts != nil {
+		return fit.Result{}, errors.New("the method search cannot read images or vectors; use --method gradient")
+	}
+	if len(opts.Library.Clauses) > 0 {
+		t = t.Knowing(opts.Library)
+	}
 	l := newLearner(t, opts)
 	defer l.close()
 	l.search()
 	l.breakTies()
 	result := l.result()
+	result.Program = fit.Carrying(result.Program, opts.Library)
 	result.Figures = append(result.Figures, l.assumptions(t)...)
 	if opts.Alternatives > 0 && result.Status != fit.None {
 		result.Figures = append(result.Figures, l.alternatives()...)
@@ -82,6 +98,7 @@ func newLearner(t *task.Task, opts fit.Options) *learner {
 	ctx := opts.Budget.Context()
 	l := &learner{Survey: infer.Complete(ctx, t, opts.Strict, opts.MaxSteps), opts: opts}
 	l.memo = prove.NewMemo(ctx, l.Background, opts.MaxSteps)
+	l.declared, l.madeNegatives = len(t.Bias.Body) > 0, len(t.Neg) == 0
 	l.judge = l.chooseJudge()
 	l.best.missed = len(l.Pos)
 	l.findFunctions()
@@ -94,7 +111,7 @@ func newLearner(t *task.Task, opts fit.Options) *learner {
 		return slices.ContainsFunc(args, func(v prove.Value) bool { return l.Background.Kind(v) == prove.CompoundKind })
 	})
 	l.stages, l.patience = l.plan(), inferredPatience
-	if len(t.Bias.Body) > 0 {
+	if l.declared {
 		l.patience = declaredPatience
 	}
 	return l
@@ -108,6 +125,7 @@ func (l *learner) close() {
 
 // offer keeps c if it is the best program yet.
 func (l *learner) offer(c candidate) {
+	c = l.acceptable(c)
 	gain := l.rank(l.best) - l.rank(c)
 	switch {
 	case len(c.program.Clauses) == 0:
@@ -154,11 +172,14 @@ func flatCandidate(rules []rule, missed, wrong int, from *attempt) candidate {
 
 func (l *learner) result() fit.Result {
 	r := fit.Result{Program: l.best.program, Status: fit.BestSoFar, Cost: l.judge.reported(l.best.tally)}
+	if r.Errors = l.best.missed; !l.madeNegatives {
+		r.Errors += l.best.wrong
+	}
 	r.LowerBound = min(r.Cost, l.judge.reported(tally{size: 2}))
 	switch {
 	case l.best.from == nil:
 		r.Status = fit.None
-	case l.optimal() && len(l.Slow) == 0:
+	case l.optimal() && len(l.Slow) == 0 && !l.struck:
 		r.Status, r.LowerBound = fit.Optimal, r.Cost
 	}
 	for _, a := range l.attempts {
@@ -179,6 +200,10 @@ func (l *learner) errors() (messages []diag.Message) {
 	}
 	// A comparison that the search added itself may meet a term that is no number, through a predicate with no types.
 	messages = slices.DeleteFunc(messages, func(m diag.Message) bool { return m.Place.File == "" && len(l.stages) > 1 && l.stages[1].opened })
+	// Types that were guessed let through calls that the user would never make.
+	if !l.declared && l.best.from != nil && l.fits() {
+		messages = slices.DeleteFunc(messages, func(m diag.Message) bool { return strings.Contains(m.Text, ", which expected ") })
+	}
 	slices.SortFunc(messages, func(a, b diag.Message) int { return cmp.Compare(a.Error(), b.Error()) })
 	return slices.CompactFunc(messages, func(a, b diag.Message) bool { return a.Place == b.Place })
 }

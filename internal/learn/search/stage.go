@@ -15,7 +15,7 @@ type stage struct {
 	// build returns a space for each target, or nil if the stage would add nothing.
 	build func() []*space.Space
 	// flat is false for a stage whose programs without calls an earlier one has.
-	flat, recursion, invention bool
+	flat, recursion, invention, negation bool
 
 	// after, if not nil, is a stage that this one only gives a variable more. It opens once that has been searched through.
 	after *stage
@@ -59,7 +59,7 @@ func (l *learner) plan() []*stage {
 		}
 		stages = slices.Insert(stages, at, &stage{widening: "recursion", recursion: true, invention: l.Bias.Invention, build: functional})
 	}
-	stages = append(stages, &stage{widening: "constants, thresholds, negation and repeated or differing variables", flat: true,
+	stages = append(stages, &stage{widening: "constants, thresholds, negation and repeated or differing variables", flat: true, negation: true,
 		build: func() []*space.Space {
 			return l.spacesOf(wide, func(sp *space.Space) {
 				constants(sp)

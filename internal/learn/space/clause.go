@@ -65,7 +65,12 @@ func (s *Space) Clause(body Body) logic.Clause {
 	}
 	clause := logic.Clause{Head: logic.New(s.Head.Name, args(NewLiteral(0, s.Rule(nil).Head.Vars...))...)}
 	for _, l := range body {
-		clause.Body = append(clause.Body, s.Symbol(l).Goal(s.DB.Values, args(l)))
+		for _, goal := range logic.Conjuncts(s.Symbol(l).Goal(s.DB.Values, args(l))) {
+			// Two comparisons of one variable share its guard.
+			if !s.Symbol(l).Guarded || !slices.ContainsFunc(clause.Body, func(t logic.Term) bool { return logic.Format(t) == logic.Format(goal) }) {
+				clause.Body = append(clause.Body, goal)
+			}
+		}
 	}
 	return clause
 }

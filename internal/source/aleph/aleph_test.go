@@ -44,7 +44,7 @@ func summary(t *task.Task) string {
 	return text
 }
 
-const header = `:- set(clauselength, 3), aleph_set(noise, 5).
+const header = `:- set(clauselength, 3), aleph_set(nodes, 5).
 :- modeh(1, big(+car)).
 :- modeb(*, load(+car, -n, #kind)).
 :- modeb(1, load(+car, +n, #kind)).
@@ -66,7 +66,7 @@ func TestBothForms(t *testing.T) {
 		if got := summary(read); got != want || fmt.Sprint(read.Background.Preds()) != "[load/3]" {
 			t.Errorf("%s gives\n%s over %v, want\n%s", path, got, read.Background.Preds(), want)
 		}
-		if got := fmt.Sprint(read.Warnings); len(read.Warnings) != 1 || !strings.Contains(got, "noise, commutative, prune/1") {
+		if got := fmt.Sprint(read.Warnings); len(read.Warnings) != 1 || !strings.Contains(got, "nodes, commutative, prune/1") {
 			t.Errorf("%s warns %s", path, got)
 		}
 	}

@@ -2,6 +2,7 @@ package aleph
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -54,11 +55,12 @@ func (r *reader) readSettings() {
 	if l.layers < maxBody || l.uses < maxBody || l.newVars < unlimited {
 		bias.Constraints.Other = l
 	}
+	r.readAcceptance()
 	var names []string
 	var first diag.Place
 	for _, s := range slices.Concat(r.settings, r.unfollowed) {
 		switch s.name {
-		case "clauselength", "i", "language", "newvars", "train_pos", "train_neg", "test_neg":
+		case "clauselength", "i", "language", "newvars", "minpos", "noise", "minacc", "train_pos", "train_neg", "test_neg":
 		case "test_pos":
 			r.Warn(s.at, "test_pos and test_neg are scored by educe test, not while learning")
 		default:
@@ -69,6 +71,34 @@ func (r *reader) readSettings() {
 	}
 	if len(names) > 0 {
 		r.Warn(first, "not following these of Aleph's settings and hooks: %s", strings.Join(names, ", "))
+	}
+}
+
+// readAcceptance follows the settings that say what a rule must achieve.
+func (r *reader) readAcceptance() {
+	unset := task.Acceptance{Noise: math.MaxInt}
+	number := func(name string, most float64) (float64, bool) {
+		s, ok := r.setting(name)
+		x, isFloat := s.value.(logic.Float)
+		n, isInt := s.value.(logic.Int)
+		value := float64(x) + float64(n)
+		if !ok || s.value == logic.Atom("inf") {
+			return 0, false
+		} else if !isFloat && !isInt || !(0 <= value && value <= most) {
+			r.Warn(s.at, "ignoring %s: it takes a number from 0 to %.0f", name, most)
+			return 0, false
+		}
+		return value, true
+	}
+	a := unset
+	if n, ok := number("noise", math.MaxInt32); ok {
+		a.Noise = int(n)
+	}
+	if n, _ := number("minpos", math.MaxInt32); n > 1 {
+		a.MinPositives = int(n)
+	}
+	if a.MinAccuracy, _ = number("minacc", 1); a != unset {
+		r.task.Bias.Acceptance = &a
 	}
 }
 

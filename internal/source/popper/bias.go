@@ -2,6 +2,7 @@ package popper
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -25,7 +26,9 @@ type biasReader struct {
 // ParseBias returns what the text of a bias.pl declares, and warnings about what it cannot follow.
 func ParseBias(file, text string) (task.Bias, []diag.Message, error) {
 	rules, unread, err := asp.Parse(file, text)
-	if err != nil {
+	if err != nil && strings.Contains(text, "modeh(") && strings.Contains(text, "(+") {
+		return task.Bias{}, nil, diag.At(diag.Place{File: file}, "these are Aleph's modes, and a bias.pl is Popper's; put them in NAME.b, with the examples in NAME.f and NAME.n")
+	} else if err != nil {
 		return task.Bias{}, nil, err
 	}
 	program, cyclic, err := asp.Ground(rules, generatorPreds())
@@ -228,7 +231,9 @@ func (r *biasReader) nameUnused(rules []asp.Rule) {
 			continue
 		}
 		r.asked[p] = true
-		if near, ok := diag.Nearest(string(p.Name), known); ok && !slices.Contains(known, string(p.Name)) {
+		if p.Arity == 1 && (p.Name == "head_pred" || p.Name == "body_pred") {
+			r.warn(rule.Place, "ignoring %s; write the name and the arity apart, as in %s(parent,2)", p, p.Name)
+		} else if near, ok := diag.Nearest(string(p.Name), known); ok && !slices.Contains(known, string(p.Name)) {
 			r.warn(rule.Place, "ignoring %s, which is no declaration; did you mean %s?", p, near)
 		} else {
 			r.warn(rule.Place, "ignoring %s, which is no declaration that educe follows", p)
