@@ -67,7 +67,8 @@ func (l *learner) plan() []*stage {
 				l.AddEqualities(sp)
 			})
 		}})
-	if !l.Bias.Invention {
+	// Invention could wrap up a rule that has been turned down.
+	if !l.Bias.Invention && l.Bias.Acceptance == nil {
 		stages = append(stages, &stage{widening: "recursion and invented predicates", recursion: true, invention: true, build: functional})
 	}
 	for vars, last := space.DefaultMaxVars+1, first; l.Bias.MaxVars == 0 && vars <= wide.MaxVars; vars++ {
