@@ -67,3 +67,78 @@ func ExampleModel_Query() {
 	// grandparent(bea, hana)
 	// grandparent(ben, hana)
 }
+
+// Learn rules that predict a column, and apply them to new rows.
+func Example() {
+	ctx := context.Background()
+	customers, err := educe.Load(ctx, "examples/churn/churn.csv", educe.LoadOptions{Target: "churned"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := educe.Learn(ctx, customers, educe.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, rule := range result.Train.Rules {
+		fmt.Println(rule.Text)
+	}
+	fmt.Printf("held out, %.1f%% are right\n", 100*result.Table.HeldOut.Accuracy)
+
+	newcomers, err := educe.Load(ctx, "examples/churn/new.csv", educe.LoadOptions{For: result.Model})
+	if err != nil {
+		log.Fatal(err)
+	}
+	predictions, _, err := result.Model.Predict(ctx, newcomers, educe.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("the first new row:", predictions[0].Class)
+	// Output:
+	// If support_calls is at least 3 and contract is monthly, then churned is yes.
+	// If days_since_login is at least 30 and autopay is no, then churned is yes.
+	// If months is at most 3 and monthly_fee is at least 60, then churned is yes.
+	// Otherwise, churned is no.
+	// held out, 95.5% are right
+	// the first new row: no
+}
+
+// Ask what would have to change for a row to get another answer.
+func ExampleModel_Explain() {
+	ctx := context.Background()
+	model, err := educe.Open("testdata/churn.pl")
+	if err != nil {
+		log.Fatal(err)
+	}
+	customers, err := educe.Load(ctx, "examples/churn/new.csv", educe.LoadOptions{For: model})
+	if err != nil {
+		log.Fatal(err)
+	}
+	why, err := model.Explain(ctx, customers, educe.Question{Row: 1, As: "contrast"}, educe.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(why.Headline)
+	// Output: For row 1, churned is no. It would be yes if months were 3 and monthly_fee were 60.
+}
+
+// Run a program in a database that has the table parent. The rules of a table are exported in the same way.
+func ExampleModel_SQL() {
+	model, err := educe.Open("testdata/grandparent.pl")
+	if err != nil {
+		log.Fatal(err)
+	}
+	query, err := model.SQL(context.Background(), educe.SQLOptions{Dialect: "sqlite"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(query)
+	// Output:
+	// -- grandparent(A, B) :- parent(A, C), parent(C, B).
+	// WITH "parent facts"(arg1, arg2) AS (SELECT * FROM "parent"),
+	// "grandparent rules"(arg1, arg2) AS (
+	//   SELECT t1.arg1, t2.arg2
+	//   FROM "parent facts" AS t1, "parent facts" AS t2
+	//   WHERE t2.arg1 = t1.arg2
+	// )
+	// SELECT DISTINCT * FROM "grandparent rules"
+}
