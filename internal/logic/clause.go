@@ -64,6 +64,23 @@ func Subterms(t Term) iter.Seq[Term] {
 	}
 }
 
+// Vars lists the named variables of t, with repeats.
+func Vars(t Term) []Var {
+	var vars []Var
+	for sub := range Subterms(t) {
+		if v, ok := sub.(Var); ok && v != Anonymous {
+			vars = append(vars, v)
+		}
+	}
+	return vars
+}
+
+// IsVar reports whether t is a variable, named or not.
+func IsVar(t Term) bool {
+	_, ok := t.(Var)
+	return ok
+}
+
 // Directive returns the goal of t, if t is a directive.
 func Directive(t Term) (Term, bool) {
 	if c, ok := t.(*Compound); ok && len(c.Args) == 1 && (c.Name == ":-" || c.Name == "?-") {

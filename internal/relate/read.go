@@ -27,7 +27,7 @@ func Parse(file, text string) (*decision.Model, error) {
 	}
 	for i, c := range p.Clauses {
 		r.uses = map[logic.Var]int{}
-		for _, v := range variables(c.Term()) {
+		for _, v := range logic.Vars(c.Term()) {
 			r.uses[v]++
 		}
 		if p.Clauses[i].Body, err = r.fold(c.Body); err != nil {
@@ -109,10 +109,10 @@ func startsFeature(goal logic.Term) bool {
 // connected parts the goals that are about the rows that the first one reaches from the others.
 func connected(goals []logic.Term) (own, others []logic.Term) {
 	row := logic.Args(goals[0])[0]
-	reached := variables(logic.Args(goals[0])[2])
+	reached := logic.Vars(logic.Args(goals[0])[2])
 	own = goals[:1:1]
 	for _, goal := range goals[1:] {
-		vars := slices.DeleteFunc(variables(goal), func(v logic.Var) bool { return v == row })
+		vars := slices.DeleteFunc(logic.Vars(goal), func(v logic.Var) bool { return v == row })
 		if slices.ContainsFunc(vars, func(v logic.Var) bool { return slices.Contains(reached, v) }) {
 			own, reached = append(own, goal), append(reached, vars...)
 		} else {
@@ -131,7 +131,7 @@ func (r *reader) feature(spec, body, value logic.Term) (logic.Term, error) {
 	}
 	goals := logic.Conjuncts(body)
 	row := logic.Args(goals[0])[0]
-	inside := variables(logic.List(spec, body))
+	inside := logic.Vars(logic.List(spec, body))
 	for _, v := range inside {
 		if v != row && r.uses[v] != len(inside)-len(slices.DeleteFunc(slices.Clone(inside), func(w logic.Var) bool { return w == v })) {
 			return nil, fmt.Errorf("%s stands for a related row or its value, so it cannot be used elsewhere in the clause", v)
@@ -162,7 +162,7 @@ func (r *reader) steps(f *Feature, row logic.Term, goals, of []logic.Term) error
 	var rows []logic.Term
 	var tests [][]logic.Term
 	for _, goal := range goals {
-		vars := variables(goal)
+		vars := logic.Vars(goal)
 		step, known := Root, false
 		if len(vars) > 0 {
 			step, known = stepOf[vars[0]]

@@ -47,24 +47,13 @@ func Program(m *decision.Model) logic.Program {
 	p.Clauses = slices.Clone(p.Clauses)
 	for i, c := range p.Clauses {
 		w := writer{m.Schema, map[logic.Var]bool{}}
-		for _, v := range variables(c.Term()) {
+		for _, v := range logic.Vars(c.Term()) {
 			w.taken[v] = true
 		}
 		p.Clauses[i].Body = w.expand(c.Body)
 	}
 	p.Library = append(slices.Clip(p.Library), logic.Needed(p.Clauses, library())...)
 	return p
-}
-
-// variables returns the named variables of t, with repeats.
-func variables(t logic.Term) []logic.Var {
-	var vars []logic.Var
-	for sub := range logic.Subterms(t) {
-		if v, ok := sub.(logic.Var); ok && v != logic.Anonymous {
-			vars = append(vars, v)
-		}
-	}
-	return vars
 }
 
 // isControl reports whether the arguments of a goal are goals.

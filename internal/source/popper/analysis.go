@@ -53,8 +53,8 @@ func (r *biasReader) distinguishes(rule asp.Rule, sort byte, fixed int) bool {
 		}
 	}
 	holds := func(t logic.Term) bool {
-		vars := asp.Vars(logic.New(asp.Tuple, numbers...))
-		return slices.ContainsFunc(asp.Vars(t), func(v logic.Var) bool { return slices.Contains(vars, v) })
+		vars := logic.Vars(logic.New(asp.Tuple, numbers...))
+		return slices.ContainsFunc(logic.Vars(t), func(v logic.Var) bool { return slices.Contains(vars, v) })
 	}
 	for {
 		i := slices.IndexFunc(equations, func(sides []logic.Term) bool { return slices.ContainsFunc(sides, holds) })

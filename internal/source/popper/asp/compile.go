@@ -37,7 +37,7 @@ func (p *Program) compile(rule Rule) goal {
 		if isAggregate(literal) {
 			literal = logic.Args(literal)[0]
 		}
-		for _, v := range Vars(literal) {
+		for _, v := range logic.Vars(literal) {
 			c.global[v] = true
 		}
 	}
@@ -57,17 +57,6 @@ func (p *Program) compile(rule Rule) goal {
 
 func stop(*Model) bool { return true }
 
-// Vars lists the named variables of t.
-func Vars(t logic.Term) []logic.Var {
-	var vars []logic.Var
-	for sub := range logic.Subterms(t) {
-		if v, ok := sub.(logic.Var); ok && v != logic.Anonymous {
-			vars = append(vars, v)
-		}
-	}
-	return vars
-}
-
 func nameOf(t logic.Term) logic.Atom {
 	pred, _ := logic.PredOf(t)
 	return pred.Name
@@ -82,14 +71,14 @@ func IsArithmetic(t logic.Term) bool {
 }
 
 func (c *compiler) known(t logic.Term) bool {
-	return !slices.ContainsFunc(Vars(t), func(v logic.Var) bool { return !c.bound[v] })
+	return !slices.ContainsFunc(logic.Vars(t), func(v logic.Var) bool { return !c.bound[v] })
 }
 
 // ready reports whether a literal can run now.
 func (c *compiler) ready(literal logic.Term) bool {
 	switch name, args := nameOf(literal), logic.Args(literal); {
 	case isAggregate(literal):
-		return !slices.ContainsFunc(Vars(literal)[1:], func(v logic.Var) bool { return c.global[v] && !c.bound[v] })
+		return !slices.ContainsFunc(logic.Vars(literal)[1:], func(v logic.Var) bool { return c.global[v] && !c.bound[v] })
 	case name == Range:
 		return c.known(args[1]) && c.known(args[2])
 	case name == "=":
@@ -120,7 +109,7 @@ func (c *compiler) body(literals []logic.Term, last func() goal) goal {
 		i = slices.IndexFunc(literals, c.ready)
 	}
 	if i < 0 {
-		vars := Vars(logic.New(Tuple, literals...))
+		vars := logic.Vars(logic.New(Tuple, literals...))
 		c.unsafe(vars[max(0, slices.IndexFunc(vars, func(v logic.Var) bool { return !c.bound[v] && v[0] != '#' }))])
 	}
 	rest := func() goal { return c.body(slices.Delete(slices.Clone(literals), i, i+1), last) }
