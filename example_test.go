@@ -142,3 +142,33 @@ func ExampleModel_SQL() {
 	// )
 	// SELECT DISTINCT * FROM "grandparent rules"
 }
+
+func ExampleFromRows() {
+	ctx := context.Background()
+	rows := [][]string{{"3", "no"}, {"12", "no"}, {"15", "no"}, {"17", "no"}, {"18", "yes"}, {"25", "yes"}, {"40", "yes"}, {"71", "yes"}}
+	task, err := educe.FromRows(ctx, []string{"age", "votes"}, rows, educe.LoadOptions{Target: "votes"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := educe.Learn(ctx, task, educe.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Train.Rules[0].Text)
+
+	people, err := educe.FromRows(ctx, []string{"Age"}, [][]string{{"30"}, {"9"}}, educe.LoadOptions{For: result.Model})
+	if err != nil {
+		log.Fatal(err)
+	}
+	predictions, _, err := result.Model.Predict(ctx, people, educe.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, p := range predictions {
+		fmt.Println(p.Class, "by rule", p.Rule)
+	}
+	// Output:
+	// If age is at least 18, then votes is yes.
+	// yes by rule 1
+	// no by rule default
+}

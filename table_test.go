@@ -1,9 +1,7 @@
 package educe_test
 
 import (
-	"context"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,30 +9,6 @@ import (
 
 	"github.com/educe-ilp/educe"
 )
-
-func ExampleFromRows() {
-	ctx := context.Background()
-	rows := [][]string{{"3", "no"}, {"12", "no"}, {"15", "no"}, {"17", "no"}, {"18", "yes"}, {"25", "yes"}, {"40", "yes"}, {"71", "yes"}}
-	task, err := educe.FromRows(ctx, []string{"age", "votes"}, rows, educe.LoadOptions{Target: "votes"})
-	if err != nil {
-		log.Fatal(err)
-	}
-	result, err := educe.Learn(ctx, task, educe.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(result.Train.Rules[0].Text)
-
-	people, err := educe.FromRows(ctx, []string{"Age"}, [][]string{{"30"}, {"9"}}, educe.LoadOptions{For: result.Model})
-	if err != nil {
-		log.Fatal(err)
-	}
-	predictions, _, err := result.Model.Predict(ctx, people, educe.Options{})
-	fmt.Println(predictions, err)
-	// Output:
-	// If age is at least 18, then votes is yes.
-	// [{yes 1} {no default}] <nil>
-}
 
 // Each folder has a kind of table that trips rule learners. The rules must be
 // right on every row of test.csv after a trip through their file.
