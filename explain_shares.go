@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/explain/attribution"
 	"github.com/educe-ilp/educe/internal/explain/contrast"
@@ -133,7 +134,7 @@ func referenceOf(ctx context.Context, m rowModel, t *Task, q Question, most int,
 		} else if sampler.Seen == 0 {
 			return nil, errors.New(name + " has no rows")
 		}
-		r := &reference{Table: sampler.Rows(), warnings: warnings, of: fmt.Sprintf("all %s of %s", explain.Count(sampler.Seen, "row"), name)}
+		r := &reference{Table: sampler.Rows(), warnings: warnings, of: fmt.Sprintf("all %s of %s", english.Count(sampler.Seen, "row"), name)}
 		if r.Rows < sampler.Seen {
 			r.of = fmt.Sprintf("%d rows drawn from the %d of %s", r.Rows, sampler.Seen, name)
 		}

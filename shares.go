@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/explain/attribution"
 	"github.com/educe-ilp/educe/internal/explain/shap"
@@ -103,7 +104,7 @@ func shareRows(ctx context.Context, m classifier, t *Task, q Question, opts Opti
 	})
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return nil, fmt.Errorf("%w: stopped after %s, which are complete", ctx.Err(), explain.Count(summary.Rows(), "row"))
+		return nil, fmt.Errorf("%w: stopped after %s, which are complete", ctx.Err(), english.Count(summary.Rows(), "row"))
 	case err != nil:
 		return nil, err
 	case summary.Rows() == 0:

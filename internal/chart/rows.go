@@ -5,6 +5,8 @@ import (
 	"html/template"
 	"math"
 	"unicode/utf8"
+
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 const (
@@ -28,10 +30,7 @@ func labelled(title string, top float64, labels []string) (c *Canvas, left float
 		left = max(left, float64(letterWidth*min(utf8.RuneCountInString(label), longestName)+20))
 	}
 	for i, label := range labels {
-		if letters := []rune(label); len(letters) > longestName {
-			label = string(letters[:longestName-1]) + "…"
-		}
-		c.Text(End, left-14, top+rowHeight*(float64(i)+0.5), label)
+		c.Text(End, left-14, top+rowHeight*(float64(i)+0.5), english.Shorten(label, longestName))
 	}
 	return c, left
 }

@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe"
-	"github.com/educe-ilp/educe/internal/explain"
-	"github.com/educe-ilp/educe/internal/round"
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 // report is a command's result in both its forms. A command fills in both, and
@@ -68,6 +67,6 @@ func (a *app) printJSON(object any) error {
 }
 
 // count gives "1 rule" or "2 rules".
-func count(n int, noun string) string { return explain.Count(n, noun) }
+func count(n int, noun string) string { return english.Count(n, noun) }
 
-func percent(share float64) string { return round.Percent(share) }
+func percent(share float64) string { return english.Percent(share) }

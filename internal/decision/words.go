@@ -3,6 +3,7 @@ package decision
 import (
 	"strings"
 
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
@@ -19,10 +20,10 @@ func (c Condition) Words(f *table.Field) string {
 	case Present:
 		test = "not missing"
 	case In:
-		test = [...]string{"", "either ", "one of "}[min(len(c.Levels), 3)-1] + alternatives(c.Levels, " or ")
+		test = [...]string{"", "either ", "one of "}[min(len(c.Levels), 3)-1] + alternatives(c.Levels, "or")
 	case NotIn:
 		n := min(len(c.Levels), 3) - 1
-		test = [...]string{"not ", "neither ", "none of "}[n] + alternatives(c.Levels, [...]string{"", " nor ", " or "}[n])
+		test = [...]string{"not ", "neither ", "none of "}[n] + alternatives(c.Levels, [...]string{"", "nor", "or"}[n])
 	default:
 		test = [...]string{"at least ", "over ", "at most ", "under ", "", "not "}[c.Op] + value
 		if f.Kind == table.Date {
@@ -60,17 +61,11 @@ func quantity(f *table.Field, v float64) string {
 
 // alternatives lists levels, quoting those that would run into the sentence.
 func alternatives(levels []string, last string) string {
-	var text strings.Builder
+	shown := make([]string, len(levels))
 	for i, level := range levels {
-		if i > 0 && i == len(levels)-1 {
-			text.WriteString(last)
-		} else if i > 0 {
-			text.WriteString(", ")
+		if shown[i] = level; strings.ContainsAny(level, " ,") || strings.EqualFold(level, "missing") {
+			shown[i] = `"` + level + `"`
 		}
-		if strings.ContainsAny(level, " ,") || strings.EqualFold(level, "missing") {
-			level = `"` + level + `"`
-		}
-		text.WriteString(level)
 	}
-	return text.String()
+	return english.Series(shown, last)
 }

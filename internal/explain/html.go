@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/htmlpage"
-	"github.com/educe-ilp/educe/internal/round"
 )
 
 //go:embed page.html
@@ -23,7 +23,7 @@ var Style string
 var templates = sync.OnceValue(func() *template.Template {
 	return htmlpage.Must(pageSource, template.FuncMap{
 		"style":   func() template.CSS { return template.CSS(Style) },
-		"percent": round.Percent,
+		"percent": english.Percent,
 		"cell":    shownCell,
 		"width":   func(length float64) int { return int(math.Round(100 * math.Abs(length))) },
 	})

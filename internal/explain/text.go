@@ -193,22 +193,6 @@ func (a *Attribution) Bars() []Bar {
 	return bars
 }
 
-// Series joins items as "a, b and c", with the given word before the last.
-func Series(items []string, last string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " " + last + " " + items[len(items)-1]
-}
-
-// Count gives a number with its noun, as in "1 rule" and "2 rules".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 func (p *paragraphs) rule(number string, r Rule) {
 	if sentence := r.Sentence(); len(sentence) <= longRule || len(r.Conditions) < 2 {
 		p.line(0, number+sentence)

@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
-	"github.com/educe-ilp/educe/internal/round"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
@@ -104,7 +104,7 @@ func (c Candidate) Abridged() Candidate {
 	short, attribution, share := *e, *e.Attribution, kept/(kept+dropped)
 	attribution.Shares = append(attribution.Shares[:briefShares:briefShares], explain.Share{Column: "all others", Effect: rest})
 	short.Attribution, short.Figures = &attribution, nil
-	short.Notes = []string{fmt.Sprintf("These are the %d largest of %d shares, and make up %s of all the effects.", briefShares, len(e.Attribution.Shares), round.Percent(share))}
+	short.Notes = []string{fmt.Sprintf("These are the %d largest of %d shares, and make up %s of all the effects.", briefShares, len(e.Attribution.Shares), english.Percent(share))}
 	short.Quality.Fidelity *= share
 	short.Quality.FidelityOf = "that of the whole, times the part of its effects that is shown"
 	short.Quality.Size = briefShares

@@ -2,10 +2,8 @@
 package round
 
 import (
-	"fmt"
 	"iter"
 	"math"
-	"strings"
 )
 
 // Between returns the roundest number above low and at most high, and of those the nearest to the middle.
@@ -45,12 +43,4 @@ func Multiples(v float64, steps ...float64) iter.Seq[float64] {
 func neighbours(v, up, down float64, yield func(float64) bool) bool {
 	k := v / up * down
 	return yield(math.Round(k)*up/down) && yield((math.Floor(k)+math.Ceil(k)-math.Round(k))*up/down)
-}
-
-// Percent writes a share from 0 to 1. It never rounds up to 100%.
-func Percent(share float64) string {
-	if share < 1 {
-		share = min(share, 0.999)
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%"
 }

@@ -9,11 +9,3 @@ func TestBetween(t *testing.T) {
 		}
 	}
 }
-
-func TestPercentNeverRoundsUpToAll(t *testing.T) {
-	for share, want := range map[float64]string{0: "0%", 0.125: "12.5%", 0.99999: "99.9%", 1: "100%"} {
-		if got := Percent(share); got != want {
-			t.Errorf("Percent(%v) = %s, want %s", share, got, want)
-		}
-	}
-}

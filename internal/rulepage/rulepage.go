@@ -11,9 +11,9 @@ import (
 	"github.com/educe-ilp/educe/internal/chart"
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/htmlpage"
 	"github.com/educe-ilp/educe/internal/learn/rulelist"
-	"github.com/educe-ilp/educe/internal/round"
 	"github.com/educe-ilp/educe/internal/task"
 )
 
@@ -77,7 +77,7 @@ func (p Page) Write(w io.Writer) error {
 	if len(out.Curve) > 1 {
 		v.Plot = plot(out.Curve, v.Baseline)
 	}
-	return htmlpage.Must(source, template.FuncMap{"percent": round.Percent}).Execute(w, v)
+	return htmlpage.Must(source, template.FuncMap{"percent": english.Percent}).Execute(w, v)
 }
 
 func rulesOf(m *decision.Model, data *task.Table) ([]rule, *decision.Tally) {
@@ -98,7 +98,7 @@ func confusion(t *decision.Tally) []class {
 		if whole == 0 {
 			return "–"
 		}
-		return round.Percent(float64(part) / float64(whole))
+		return english.Percent(float64(part) / float64(whole))
 	}
 	var classes []class
 	for i, name := range t.Classes {

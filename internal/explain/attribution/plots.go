@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/chart"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/table"
 )
@@ -35,11 +36,8 @@ func newFrame(title, axis string, labels []string, lane, low, high float64) *fra
 	f := &frame{Canvas: chart.Canvas{Width: plotWidth, Height: plotTop + lane*float64(len(labels)) + plotFoot, Title: title}, lane: lane}
 	margin := 0.0
 	for i, label := range labels {
-		letters := []rune(label)
-		if len(letters) > longestLabel {
-			labels[i] = string(letters[:longestLabel-1]) + "…"
-		}
-		margin = max(margin, letterWidth*float64(min(len(letters), longestLabel))+24)
+		labels[i] = english.Shorten(label, longestLabel)
+		margin = max(margin, letterWidth*float64(len([]rune(labels[i])))+24)
 	}
 	f.scale = chart.NewScale(low, high, 0, margin, plotWidth-figureRoom)
 	foot := f.Height - plotFoot

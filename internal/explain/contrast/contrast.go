@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/table"
 )
@@ -109,7 +110,7 @@ func (s *search) explanation(number int, best *variant, fixed []string) *explain
 			ifs = append(ifs, change.Column+" were "+change.To)
 		}
 	}
-	e.Headline = fmt.Sprintf("%s It would be %s if %s.", now, best.answer, explain.Series(ifs, "and"))
+	e.Headline = fmt.Sprintf("%s It would be %s if %s.", now, best.answer, english.Series(ifs, "and"))
 	e.Quality.Size = len(ifs)
 	if !s.proved && len(ifs) > 1 {
 		e.Notes = append(e.Notes, "Each of these changes is needed, but a different set might be smaller.")

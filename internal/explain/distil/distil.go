@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/decision"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/explain/attribution"
 	"github.com/educe-ilp/educe/internal/learn/fit"
@@ -124,8 +125,8 @@ func (s *Surrogate) Whole() *explain.Explanation {
 	e := &explain.Explanation{
 		Form: explain.AsRules,
 		Headline: fmt.Sprintf("These rules agree with the model on %s of %d held-out rows. The first that fits a row decides it.",
-			round.Percent(tally.Accuracy()), t.heldOut.Rows),
-		Notes: []string{fmt.Sprintf("The rules describe the model, not the truth. Always saying %s would agree on %s.", guess, round.Percent(baseline))},
+			english.Percent(tally.Accuracy()), t.heldOut.Rows),
+		Notes: []string{fmt.Sprintf("The rules describe the model, not the truth. Always saying %s would agree on %s.", guess, english.Percent(baseline))},
 		Quality: explain.Quality{
 			Fidelity: tally.Accuracy(), FidelityOf: "held-out rows on which the rules and the model agree", Size: t.list.Size(),
 			Stability: attribution.Jaccard(t.list.Columns(), s.trials[1].list.Columns()), Cost: s.cost(),
@@ -146,7 +147,7 @@ func (s *Surrogate) words(r decision.Rule, right, covered int) explain.Rule {
 		Evidence: "no held-out row comes under it",
 	}
 	if covered > 0 {
-		rule.Evidence = fmt.Sprintf("the model agrees on %d of the %d held-out rows under it (%s)", right, covered, round.Percent(float64(right)/float64(covered)))
+		rule.Evidence = fmt.Sprintf("the model agrees on %d of the %d held-out rows under it (%s)", right, covered, english.Percent(float64(right)/float64(covered)))
 	}
 	return rule
 }

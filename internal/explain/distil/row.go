@@ -14,6 +14,7 @@ import (
 	"github.com/educe-ilp/educe/internal/bitset"
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/explain/attribution"
 	"github.com/educe-ilp/educe/internal/round"
@@ -176,7 +177,7 @@ func (s *Surrogate) Row(ctx context.Context, c explain.Case) (*explain.Explanati
 		Form: explain.AsRules, Subject: fmt.Sprintf("row %d", c.Number), Answer: class,
 		Headline: fmt.Sprintf("For row %d the model says that %s is %s", c.Number, s.Target, class),
 		Notes: []string{fmt.Sprintf("A rule describes the model, not the truth. Of all %d held-out rows, the model gives this answer to %s.",
-			t.heldOut.Rows, round.Percent(float64(same.Count())/float64(t.heldOut.Rows)))},
+			t.heldOut.Rows, english.Percent(float64(same.Count())/float64(t.heldOut.Rows)))},
 		Quality: explain.Quality{
 			Fidelity: float64(right) / float64(max(covered, 1)), FidelityOf: "held-out rows under the rule on which the model agrees", Size: list.Size(),
 			Stability: attribution.Jaccard(list.Columns(), decision.List{Rules: []decision.Rule{again}}.Columns()), Cost: s.cost(),

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/educe-ilp/educe/internal/explain"
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 // String writes r for a terminal.
@@ -24,11 +24,11 @@ func (r *Report) String() string {
 	}
 	columns.Flush()
 	line("\nThe bound is 10^%.1f programs: %s from %s of up to %s, over %d predicate symbols. --capacity changes it.",
-		r.Space.Bound, explain.Count(r.Capacity, "clause"), explain.Count(r.Space.Metarules, "metarule"), explain.Count(r.Space.BodyLiterals, "body literal"), r.Space.Symbols)
+		r.Space.Bound, english.Count(r.Capacity, "clause"), english.Count(r.Space.Metarules, "metarule"), english.Count(r.Space.BodyLiterals, "body literal"), r.Space.Symbols)
 	if b := r.Baseline; b != nil && b.Origin == "itself" {
 		line("No solution from fewer primitives was found, so the program is its own baseline. --baseline gives another.")
 	} else if b != nil {
-		line("The solution from primitives was %s. It uses %s, and gets %s wrong:", b.Origin, explain.Series(b.Primitives, "and"), explain.Count(b.Errors, "example"))
+		line("The solution from primitives was %s. It uses %s, and gets %s wrong:", b.Origin, english.Series(b.Primitives, "and"), english.Count(b.Errors, "example"))
 		line("  %s", strings.Join(b.Clauses, "\n  "))
 	}
 	if len(r.Lessons) > 1 || !r.Lessons[0].Fits {
@@ -44,7 +44,7 @@ func (r *Report) String() string {
 			verdict = "is not expected to help"
 		}
 		line("Teaching %s before %s %s: the search for it is then %d ln %d = %.1f, against %d ln %d = %.1f.",
-			explain.Series(q.After, "and"), q.Concept, verdict, q.Clauses, q.Symbols, q.Search, q.DirectClauses, q.DirectSymbols, q.DirectSearch)
+			english.Series(q.After, "and"), q.Concept, verdict, q.Clauses, q.Symbols, q.Search, q.DirectClauses, q.DirectSymbols, q.DirectSearch)
 	}
 	if r.Baseline != nil {
 		line("\nCost is the mean over the task's examples. %s", r.Convention)
@@ -68,7 +68,7 @@ func (l Lesson) heading() string {
 	if l.PartOf != "" {
 		heading += ", a part of " + l.PartOf + " that needs a name"
 	}
-	if heading += " (" + explain.Count(len(l.Clauses), "new clause"); !l.Fits {
+	if heading += " (" + english.Count(len(l.Clauses), "new clause"); !l.Fits {
 		heading += ", too many, but they call one another"
 	}
 	return heading + ")"

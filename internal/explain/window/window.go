@@ -15,10 +15,9 @@ import (
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/diag"
-	"github.com/educe-ilp/educe/internal/explain"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain/wording"
 	"github.com/educe-ilp/educe/internal/logic"
-	"github.com/educe-ilp/educe/internal/round"
 	"github.com/educe-ilp/educe/internal/table"
 	"github.com/educe-ilp/educe/internal/task"
 )
@@ -147,7 +146,7 @@ func (c *Concept) compare(pred logic.Pred, t *task.Task, own, base *cognition.Me
 	baseline, complete := base.Mean(queries)
 	c.BaselineCost, c.AtLeast = rounded(baseline), !complete
 	if c.Because = "it is no cheaper to run than a solution from the primitives, so it offers no shortcut"; cost < baseline {
-		c.Prediction, c.Because = MayHelp, fmt.Sprintf("it takes %s, and costs %s of what a solution from the primitives does", explain.Count(c.Clauses, "clause"), round.Percent(cost/baseline))
+		c.Prediction, c.Because = MayHelp, fmt.Sprintf("it takes %s, and costs %s of what a solution from the primitives does", english.Count(c.Clauses, "clause"), english.Percent(cost/baseline))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/educe-ilp/educe/internal/explain"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/logic"
 )
 
@@ -43,7 +43,7 @@ func slots(n int) string {
 	for i := range all {
 		all[i] = "{" + strconv.Itoa(i) + "}"
 	}
-	return explain.Series(all, "and")
+	return english.Series(all, "and")
 }
 
 // neutral claims nothing of what a name means.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/derive"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/logic"
 )
@@ -45,7 +46,7 @@ func (w *Writer) Program() *explain.Explanation {
 	if len(named) > 6 {
 		named = append(named[:5], fmt.Sprintf("%d more", len(named)-5))
 	}
-	e.Headline = fmt.Sprintf("The program defines %s in %s.", explain.Series(named, "and"), explain.Count(len(e.Rules), "rule"))
+	e.Headline = fmt.Sprintf("The program defines %s in %s.", english.Series(named, "and"), english.Count(len(e.Rules), "rule"))
 	if len(e.Rules) > 1 {
 		e.Notes = append(e.Notes, "Any one rule is enough. What no rule gives is taken to be false.")
 	}
@@ -234,7 +235,7 @@ func (w *Writer) rule(c logic.Clause, afterCut bool) explain.Rule {
 	case at >= 0 && (at == last || forbids):
 		r.Evidence = "This settles it: no later rule is tried."
 	case guards > 0:
-		r.Evidence = fmt.Sprintf("Once %s, no later rule is tried, even if the rest fails.", explain.Series(conditions[:guards], "and"))
+		r.Evidence = fmt.Sprintf("Once %s, no later rule is tried, even if the rest fails.", english.Series(conditions[:guards], "and"))
 	case derive.Cuts(c):
 		r.Evidence = "This rule has a cut, so the later ones may not be tried."
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/explain/proof"
 	"github.com/educe-ilp/educe/internal/logic"
@@ -135,11 +136,11 @@ func (t *telling) claim(n *proof.Node) string {
 		for _, s := range n.Steps {
 			witnesses = append(witnesses, t.claim(s))
 		}
-		return explain.Series(witnesses, "and")
+		return english.Series(witnesses, "and")
 	}
 	goal, letters := lettered(goal)
 	if denied, _ := derive.Negated(goal); negation && letters != nil && n.Outcome == prove.True {
-		return "there is no " + explain.Series(letters, "and") + " such that " + t.say(denied, false, &t.things)
+		return "there is no " + english.Series(letters, "and") + " such that " + t.say(denied, false, &t.things)
 	}
 	return t.say(goal, n.Outcome == prove.False, &t.things)
 }
@@ -348,14 +349,14 @@ func (t *telling) leaf(n *proof.Node) explain.Step {
 			others = append(others, t.say(t.tracer.Term(answer), false, &t.things))
 		}
 		if templated != nil || len(others) == 1 {
-			text += "; instead, " + explain.Series(others, "and")
+			text += "; instead, " + english.Series(others, "and")
 		}
 		return t.step(n, text)
 	}
 	for _, answer := range n.Instead {
 		others = append(others, t.things.name(lastOf(t.tracer.Term(answer)), t.placeOf(t.tracer.Pred(n.Goal), p, len(args)-1)))
 	}
-	switch series := explain.Series(others, "and"); {
+	switch series := english.Series(others, "and"); {
 	case p.valued:
 		text += ", but " + series
 	case p.changes:
@@ -413,7 +414,7 @@ func (t *telling) summary(skipped []*proof.Node) explain.Step {
 		}
 	}
 	if len(order) == 1 {
-		return explain.Step{Text: fmt.Sprintf("… %s of %s", explain.Count(len(skipped), "more step"), quoted(order[0]))}
+		return explain.Step{Text: fmt.Sprintf("… %s of %s", english.Count(len(skipped), "more step"), quoted(order[0]))}
 	}
 	for _, label := range order[:min(len(order), fewChanges)] {
 		parts = append(parts, fmt.Sprintf("%d of %s", counts[label], quoted(label)))
@@ -421,5 +422,5 @@ func (t *telling) summary(skipped []*proof.Node) explain.Step {
 	if len(order) > fewChanges {
 		parts = append(parts, "others")
 	}
-	return explain.Step{Text: fmt.Sprintf("… %s: %s", explain.Count(len(skipped), "more step"), explain.Series(parts, "and"))}
+	return explain.Step{Text: fmt.Sprintf("… %s: %s", english.Count(len(skipped), "more step"), english.Series(parts, "and"))}
 }

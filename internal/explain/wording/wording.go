@@ -12,7 +12,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/derive"
 	"github.com/educe-ilp/educe/internal/diag"
-	"github.com/educe-ilp/educe/internal/explain"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/task"
@@ -345,7 +345,7 @@ func (w *Writer) sayControl(goal logic.Term, n namer) (string, bool) {
 				parts = append(parts, part(t))
 			}
 		}
-		return explain.Series(parts, "and"), true
+		return english.Series(parts, "and"), true
 	case ";/2":
 		if test, ok := logic.Match(args[0], "->", 2); ok {
 			return fmt.Sprintf("(if %s, then %s, and otherwise %s)", part(test[0]), part(test[1]), part(args[1])), true

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/parallel"
 )
@@ -234,7 +235,7 @@ func rowList(rows []int) string {
 	if len(rows) > shown {
 		names = append(names, fmt.Sprint(len(rows)-shown, " more"))
 	}
-	return "rows " + strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+	return "rows " + english.Series(names, "and")
 }
 
 // fillIn runs the first program on the blank rows, and its rivals beside it.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
@@ -176,7 +177,7 @@ func (m *maker) lesson(g *game, item design.Item) (design.Item, error) {
 	item.Key, item.Options, item.Traps = design.List{right}, design.List{min(right, wrong), max(right, wrong)}, traps
 	good, errGood := islandFrames(b, proof, true)
 	bad, errBad := islandFrames(b, miss, false)
-	headline := "To win, follow these steps: " + explain.Series(g.Conditions, "and") + "."
+	headline := "To win, follow these steps: " + english.Series(g.Conditions, "and") + "."
 	item.Explanations = map[string]*design.Explanation{walkForm: {
 		Explanation: explain.Explanation{Headline: headline},
 		Walks:       []design.Walk{{Title: "Why the right move wins", Right: true, Frames: good}, {Title: "Why the other move does not", Frames: bad}},
@@ -251,7 +252,7 @@ func namesOf(held []line) string {
 	for i, l := range held {
 		names[i] = l.name
 	}
-	return explain.Series(names, "and")
+	return english.Series(names, "and")
 }
 
 // background asks about the person. Each question has a way to decline it.
