@@ -63,7 +63,7 @@ func EditedRow(ctx context.Context, m *decision.Model, c explain.Case, other str
 	if err != nil {
 		return nil, err
 	}
-	if !isVar(class) && e.Answer == "true" {
+	if !logic.IsVar(class) && e.Answer == "true" {
 		e.Notes = append(e.Notes, "These rules could give "+other+", but an earlier answer comes first.")
 	}
 	e.Subject, e.Answer = fmt.Sprintf("row %d", c.Number), verdicts[0].Class

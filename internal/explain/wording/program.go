@@ -189,7 +189,7 @@ func settled(c logic.Clause) logic.Clause {
 	for len(c.Body) > 0 {
 		last := len(c.Body) - 1
 		pair, ok := logic.Match(c.Body[last], "=", 2)
-		if !ok || !isVar(pair[0]) || isVar(pair[1]) || logic.Args(pair[1]) != nil || slices.Contains(slices.Collect(logic.Subterms(logic.Conjunction(c.Body[:last]...))), pair[0]) {
+		if !ok || !logic.IsVar(pair[0]) || logic.IsVar(pair[1]) || logic.Args(pair[1]) != nil || slices.Contains(slices.Collect(logic.Subterms(logic.Conjunction(c.Body[:last]...))), pair[0]) {
 			break
 		}
 		c.Head, c.Body = logic.Substitute(c.Head, map[logic.Var]logic.Term{pair[0].(logic.Var): pair[1]}), c.Body[:last]

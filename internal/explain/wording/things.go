@@ -80,7 +80,7 @@ func lettered(goal logic.Term) (logic.Term, []string) {
 	return logic.Substitute(goal, names), letters
 }
 
-func (*things) open(t logic.Term) bool { return isVar(t) }
+func (*things) open(t logic.Term) bool { return logic.IsVar(t) }
 
 func (th *things) nounOf(t logic.Term) string {
 	if !th.inline && logic.Args(t) != nil && len(spell(t)) > longTerm {
@@ -90,11 +90,11 @@ func (th *things) nounOf(t logic.Term) string {
 }
 
 func (th *things) name(t logic.Term, at place) string {
-	if isVar(t) && at.templated && at.noun != "" {
+	if logic.IsVar(t) && at.templated && at.noun != "" {
 		return map[bool]string{true: "any ", false: "some "}[at.denied] + at.noun
-	} else if isVar(t) && at.none {
+	} else if logic.IsVar(t) && at.none {
 		return "nothing"
-	} else if isVar(t) {
+	} else if logic.IsVar(t) {
 		return map[bool]string{true: "anything", false: "something"}[at.denied]
 	}
 	text := constant(t)
@@ -155,7 +155,7 @@ func changes(from, to logic.Term) (list []string) {
 	shape, _ := logic.PredOf(from)
 	parts, same := logic.Match(to, shape.Name, shape.Arity)
 	switch {
-	case isVar(from) || isVar(to) || spell(from) == spell(to):
+	case logic.IsVar(from) || logic.IsVar(to) || spell(from) == spell(to):
 		return nil
 	case !same || shape.Arity == 0 || shape.Name == logic.Cons:
 		return []string{shortened(constant(from), 2*longTerm) + " → " + shortened(constant(to), 2*longTerm)}
@@ -180,7 +180,7 @@ func changes(from, to logic.Term) (list []string) {
 func clash(a, b logic.Term) ([]int, bool) {
 	shape, _ := logic.PredOf(a)
 	parts, same := logic.Match(b, shape.Name, shape.Arity)
-	if isVar(a) || isVar(b) {
+	if logic.IsVar(a) || logic.IsVar(b) {
 		return nil, false
 	} else if !same || shape.Arity == 0 {
 		return nil, spell(a) != spell(b)

@@ -160,7 +160,7 @@ func (w *Writer) findSteps(c logic.Clause) {
 	}
 	at, chain := ends[0], []logic.Pred{c.Pred()}
 	for _, goal := range c.Body {
-		if args := logic.Args(goal); len(args) == 2 && isVar(at) && args[0] == at {
+		if args := logic.Args(goal); len(args) == 2 && logic.IsVar(at) && args[0] == at {
 			pred, _ := logic.PredOf(goal)
 			at, chain = args[1], append(chain, pred)
 		}
@@ -171,8 +171,6 @@ func (w *Writer) findSteps(c logic.Clause) {
 		}
 	}
 }
-
-func isVar(t logic.Term) bool { _, ok := t.(logic.Var); return ok }
 
 // phraseOf returns the phrase for a goal that has no template.
 func (w *Writer) phraseOf(goal logic.Term) phrase {

@@ -26,7 +26,7 @@ func (r *reader) metarule(c logic.Clause) (task.Metarule, error) {
 			args = slices.Concat(args[:1], parts, args[2:])
 		}
 	}
-	if len(args) != 3 && (len(args) != 4 || !isVar(args[3])) {
+	if len(args) != 3 && (len(args) != 4 || !logic.IsVar(args[3])) {
 		return task.Metarule{}, diag.At(c.Place, "a metarule has its variables, a head and a body, as in %s", usualForm)
 	}
 	m, err := clauseOfLists(args[1], args[2], c.Place)
@@ -34,7 +34,7 @@ func (r *reader) metarule(c logic.Clause) (task.Metarule, error) {
 		return m, err
 	}
 	subs, ok := logic.Items(args[0])
-	if !ok || len(subs) > maxParts || slices.ContainsFunc(subs, func(t logic.Term) bool { return !isVar(t) }) {
+	if !ok || len(subs) > maxParts || slices.ContainsFunc(subs, func(t logic.Term) bool { return !logic.IsVar(t) }) {
 		return m, diag.At(c.Place, "a metarule starts with a list of its variables for predicates and constants, as in %s", usualForm)
 	}
 	if err := readGuard(&m, c.Body, args[3:]); err != nil {
@@ -120,7 +120,7 @@ func clauseOfLists(head, body logic.Term, at diag.Place) (m task.Metarule, err e
 
 func atomOfList(t logic.Term, at diag.Place) (task.Atom, error) {
 	if items, ok := logic.Items(t); ok && len(items) > 0 && len(items) <= maxParts {
-		if name, named := items[0].(logic.Atom); named && name != logic.Nil || isVar(items[0]) {
+		if name, named := items[0].(logic.Atom); named && name != logic.Nil || logic.IsVar(items[0]) {
 			return task.Atom{Pred: items[0], Args: items[1:]}, nil
 		}
 	}
@@ -133,7 +133,7 @@ func atomOf(goal logic.Term) task.Atom {
 	p, ok := logic.PredOf(goal)
 	args := logic.Args(goal)
 	switch {
-	case ok && p.Name == "call" && len(args) > 1 && isVar(args[0]):
+	case ok && p.Name == "call" && len(args) > 1 && logic.IsVar(args[0]):
 		return task.Atom{Pred: args[0], Args: args[1:]}
 	case !ok || slices.Contains([]logic.Atom{",", ";", "->", "*->", `\+`, "!"}, p.Name):
 		return task.Atom{Pred: logic.Atom("call"), Args: []logic.Term{goal}}
@@ -144,16 +144,11 @@ func atomOf(goal logic.Term) task.Atom {
 func sides(goals []logic.Term) (atoms []task.Atom) {
 	for _, goal := range goals {
 		a := atomOf(goal)
-		if isVar(a.Pred) {
+		if logic.IsVar(a.Pred) {
 			a = task.Atom{Pred: logic.Atom("call"), Args: logic.Args(logic.Unqualified(goal))}
 		}
 		a.Side = true
 		atoms = append(atoms, a)
 	}
 	return atoms
-}
-
-func isVar(t logic.Term) bool {
-	_, ok := t.(logic.Var)
-	return ok
 }
