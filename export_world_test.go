@@ -148,7 +148,7 @@ func (w *world) date(name string, style table.Style) worldColumn {
 		t, plain := time.Unix(int64(seconds), 0).UTC(), table.FormatDate(seconds)
 		local := map[table.Style]string{"": "02.01.2006", table.DayFirst: "2/1/2006", table.MonthFirst: "01/02/2006"}[style]
 		return w.spell(t.Format(time.DateTime), plain, t.Format(local)+plain[10:], t.Format(time.RFC3339), t.In(time.FixedZone("", -7200)).Format(time.RFC3339),
-			t.Format(time.DateTime)+".25", t.Format("2006/01/02")+plain[10:])
+			t.Format(time.DateTime)+".25", t.Format("2006/01/02")+plain[10:], t.Format("20060102"))
 	}}
 }
 

@@ -78,20 +78,27 @@ func relatedSource() source {
 	return source{
 		described: "a folder of tables, an SQLite file, or a postgres:// or trino:// address, with --target TABLE.COLUMN",
 		recognises: func(path string, opts LoadOptions) bool {
-			if info, err := os.Stat(path); err == nil && info.IsDir() {
-				prolog, _ := filepath.Glob(filepath.Join(path, "*.pl"))
-				forTable := opts.Target != "" || opts.For != nil && opts.For.Kind() != PrologKind
-				return (forTable || opts.For == nil && prolog == nil && opts.Examples == "") && related.FilesIn(path) != nil
-			}
 			o := opts.Related
-			return IsAddress(path) || database.IsSQLite(path) ||
-				tableSource().recognises(path, opts) && (o.Tables != nil || o.Joins != nil || o.AsOf != nil || o.Where != "" || o.Sample != 0)
+			return isDatabase(path, opts) || o.Tables != nil || o.Joins != nil || o.AsOf != nil || o.Where != "" || o.Sample != 0
 		},
 		load: loadRelated,
 	}
 }
 
+// isDatabase reports whether a source holds several tables. A folder may hold a Prolog task instead.
+func isDatabase(path string, opts LoadOptions) bool {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return IsAddress(path) || database.IsSQLite(path)
+	}
+	prolog, _ := filepath.Glob(filepath.Join(path, "*.pl"))
+	forTable := opts.Target != "" || opts.For != nil && opts.For.Kind() != PrologKind
+	return (forTable || opts.For == nil && prolog == nil && opts.Examples == "") && related.FilesIn(path) != nil
+}
+
 func loadRelated(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
+	if _, err := os.Stat(path); err == nil && !isDatabase(path, opts) && !tableSource().recognises(path, opts) {
+		return nil, errors.New("--related, --join, --as-of, --where and --sample apply only to tables")
+	}
 	o := opts.Related
 	how := related.Options{
 		Options: opts.tabular(), File: table.Options{Encoding: opts.Table.Encoding, Sheet: opts.Table.Sheet},

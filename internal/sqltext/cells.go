@@ -122,7 +122,8 @@ func (c cell) date(f *table.Field) string {
 			month, day = x, second
 		}
 		return fmt.Sprintf("datetime(CASE WHEN %s GLOB '[0-9][0-9][0-9][0-9][-/]*' THEN replace(%[1]s, '/', '-') "+
-			"ELSE printf('%%.4s-%%02d-%%02d%%s', %s, %s, %s, substr(%[2]s, 5)) END)", x, third, month, day)
+			"WHEN length(%[1]s) = 8 AND %[1]s NOT GLOB '*[^0-9]*' THEN printf('%%.4s-%%.2s-%%s', %[1]s, substr(%[1]s, 5), substr(%[1]s, 7)) "+
+			"ELSE printf('%%.4s-%%02d-%%02d%%s', %[2]s, %[3]s, %[4]s, substr(%[2]s, 5)) END)", x, third, month, day)
 	}
 	order := "$3-$2-$1"
 	if f.Style == table.MonthFirst {
@@ -135,6 +136,7 @@ func (c cell) date(f *table.Field) string {
 		x = "regexp_replace(" + x + ", " + c.Text(pattern) + ", " + c.Text(with) + ")"
 	}
 	rewrite("^([0-9][0-9]?)[-/.]([0-9][0-9]?)[-/.]([0-9]{4})", order)
+	rewrite("^([0-9]{4})([0-9]{2})([0-9]{2})$", "$1-$2-$3")
 	rewrite("^([-/0-9]+([ T][0-9:.]+)?)$", "$1 UTC")
 	if c.Dialect == Trino {
 		rewrite("^([0-9]{4})[-/]([0-9]+)[-/]([0-9]+)[ T]", "$1-$2-$3 ")

@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -19,6 +20,8 @@ type draw struct {
 	list   decision.List
 	schema table.Schema
 	chance map[cell]float64
+	// The rows that it took are from start up to end, among the target rows that are held.
+	start, end int
 }
 
 // held is the rows that have been fetched from one table.
@@ -86,13 +89,14 @@ func (s *sample) take(ctx context.Context, d draw) error {
 	}
 	sql += "\nWHERE " + s.DB.Lot(key, uint32(s.seed)*maxRounds+uint32(len(s.draws))) + " < " + limit
 	target := s.tables[s.Target.Name]
-	before := len(target.rows)
+	d.start = len(target.rows)
 	if err := s.DB.Each(ctx, sql, func(row []string) error { return s.keep(target, row) }); err != nil {
 		return err
 	}
-	slices.SortFunc(target.rows[before:], slices.Compare) // an engine's workers answer in any order
+	d.end = len(target.rows)
+	slices.SortFunc(target.rows[d.start:], slices.Compare) // an engine's workers answer in any order
 	s.draws = append(s.draws, d)
-	if err := s.follow(ctx, nil, target, target.rows[before:]); err != nil {
+	if err := s.follow(ctx, nil, target, target.rows[d.start:]); err != nil {
 		return err
 	}
 	for _, h := range s.tables {
@@ -196,11 +200,18 @@ func (s *sample) weights(origin []int32, target *table.Column) ([]float64, error
 		for at, p := range d.chance {
 			chance[cell{at.rule, target.Key(at.class)}] = p
 		}
+		strays := 0 // rows that this draw took, but should not have
 		for example, row := range origin {
 			at := cell{int(fired[row]), target.Key(s.Target.Sheet.Columns[column].At(int(row)))}
 			if chances[example] += chance[at]; i == len(s.draws)-1 && at.class != target.Key(d.list.Class(at.rule)) {
 				ofErrors = append(ofErrors, chances[example])
 			}
+			if d.start <= int(row) && int(row) < d.end && chance[at] == 0 {
+				strays++
+			}
+		}
+		if 10*strays > d.end-d.start { // a few are to be expected if the data changes meanwhile
+			return nil, errors.New("the engine and educe disagree on which rule fits many rows; store the dates and numbers that the rules read in columns of those types")
 		}
 	}
 	if ofErrors == nil {

@@ -154,7 +154,7 @@ func (w *Window) Learn(settings rulelist.Settings, opts fit.Options) (*Outcome, 
 
 // errorsOf returns the draw that takes about as many rows from each sort of error that a model makes.
 func (w *Window) errorsOf(m *decision.Model, counts census) draw {
-	d, sizes := draw{*m.List, m.Schema, map[cell]float64{}}, counts.byClass(m.Target)
+	d, sizes := draw{list: *m.List, schema: m.Schema, chance: map[cell]float64{}}, counts.byClass(m.Target)
 	for at := range sizes {
 		if at.class == m.Target.Key(m.List.Class(at.rule)) {
 			delete(sizes, at)

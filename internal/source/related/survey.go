@@ -61,7 +61,9 @@ func (s *Source) Survey(ctx context.Context) error {
 	if err := s.probe(ctx); err != nil {
 		return err
 	}
-	if s.Column != "" {
+	if s.Target.Rows == 0 && s.opts.Where != "" {
+		return s.fail("no row of %q meets the condition of --where", s.Target.Name)
+	} else if s.Column != "" {
 		i, err := s.Target.Sheet.Find(s.Column)
 		if err != nil {
 			return err

@@ -144,6 +144,8 @@ func (b *builder) readAsOf(name string) error {
 		return b.fail("--as-of needs dates or numbers, but %q holds neither", name)
 	} else if named || c.Kind == table.Date {
 		b.scope.Layout.AsOf, b.scope.Target.Dates = &c.Field, c.Numbers
+	} else {
+		b.Warnings = append(b.Warnings, diag.At(diag.Place{}, "%q is not read as dates, so related rows from after it are not kept out; give --type %q, or --as-of %q", name, name+"=date", name))
 	}
 	return nil
 }
@@ -219,6 +221,13 @@ func (b *builder) datedBy(t *Table, typed *table.Table) (*table.Column, error) {
 		}
 		if mean := sum / float64(filled); 2*filled > c.Len() && (first == nil || mean < earliest) {
 			first, earliest = c, mean
+		}
+	}
+	for _, c := range typed.Columns {
+		if words := wordsOf(c.Name); first == nil && c.Kind != table.Date && b.kinds[t][c.Name] == "" &&
+			(slices.Contains(words, "date") || slices.Contains(words, "timestamp")) {
+			return nil, b.fail("%q of %q is not read as dates, so later rows cannot be kept out; give --type %q, or another type if it dates nothing",
+				c.Name, t.Name, t.short()+"."+c.Name+"=date")
 		}
 	}
 	return first, nil
