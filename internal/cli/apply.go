@@ -8,10 +8,14 @@ import (
 
 func applyCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "apply MODEL SOURCE",
-		Short:   "Run a model on new cases",
-		Example: `  educe apply grandparent.pl examples/grandparent --query 'grandparent(ada, Who)'`,
-		Args:    operands("MODEL", "SOURCE"),
+		Use:   "apply MODEL SOURCE",
+		Short: "Run a model on new cases",
+		Long: `Apply prints the rows of a table as CSV, each with its prediction and the rule that fired, or
+with a forest's probabilities. For a Prolog program it prints the answers to --query.`,
+		Example: `  educe apply churn.pl examples/churn/new.csv > predicted.csv
+  educe apply late.pl jobs.csv --related lines.csv --related parts.csv
+  educe apply grandparent.pl examples/grandparent --query 'grandparent(ada, Who)'`,
+		Args: operands("MODEL", "SOURCE"),
 	}
 	list := features()
 	load := list.sourceFlags(cmd)

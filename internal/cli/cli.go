@@ -19,6 +19,7 @@ import (
 
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/explain"
 )
 
 // commands returns the commands of educe, or just the one named: declaring every flag takes as long as learning a small task.
@@ -70,6 +71,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	tuneCollector()
 	root := rootCommand(a)
 	root.AddCommand(commands(a, strings.Join(args[:min(1, len(args))], ""))...)
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		offerCompletions(root, completions())
+	}
 	root.SetArgs(args)
 	status := exitDone
 	ctx, stop, hide := forServers(args)
@@ -94,14 +98,23 @@ func rootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "educe",
 		Short: "Learn rules that people can read",
-		Long: `Educe learns rules that people can read, from examples and background knowledge.
+		Long: `Educe learns rules that people can read, from a table or from examples and background knowledge.
+It explains them, and tests whether the explanations help.
 
 The exit status is 0 when done, 1 when no program was found, and 2 for bad input or usage.`,
-		Example: `  educe learn examples/grandparent -o grandparent.pl
+		Example: `  educe learn examples/churn/churn.csv --target churned -o churn.pl
+  educe explain churn.pl examples/churn/new.csv --row 2
+  educe learn examples/grandparent -o grandparent.pl
   educe apply grandparent.pl examples/grandparent --query 'grandparent(ada, Who)'`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if a.json {
+				return needsCommand(cmd, args)
+			}
+			return cmd.Help()
+		},
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			if a.options.Threads < 0 {
 				return errors.New("--threads cannot be negative")
@@ -118,6 +131,18 @@ The exit status is 0 when done, 1 when no program was found, and 2 for bad input
 	flags.Uint64Var(&a.options.Seed, "seed", 0, "the seed `N` for every random choice")
 	flags.IntVar(&a.options.Threads, "threads", 0, "use `N` threads (default: one for each core)")
 	return root
+}
+
+// needsCommand runs in place of a command that is missing from a group, or misspelt.
+func needsCommand(group *cobra.Command, args []string) error {
+	var names []string
+	for _, cmd := range group.Commands() {
+		names = append(names, cmd.Name())
+	}
+	if len(args) > 0 {
+		return diag.OneOf("command", args[0], names...)
+	}
+	return fmt.Errorf("give a command: %s; see %s --help", explain.Series(names, "or"), group.CommandPath())
 }
 
 // operands accepts exactly the named arguments, and names the one that is missing.

@@ -25,7 +25,9 @@ func explainCommand(a *app) *cobra.Command {
 		Short: "Put a model into words, or say why it gives an answer",
 		Example: `  educe explain grandparent.pl
   educe explain grandparent.pl examples/grandparent --query 'grandparent(ada, Who)'
-  educe explain churn.pl examples/churn/churn.csv --row 7 --as contrast --fixed age`,
+  educe explain churn.pl examples/churn/churn.csv --row 7 --as contrast --fixed months
+  educe explain churn.forest examples/churn/churn.csv --row 7 --as shap --html row.html
+  educe explain churn.forest examples/churn/churn.csv --as lime > shares.csv`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				return nil

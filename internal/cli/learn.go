@@ -32,10 +32,15 @@ func learnCommand(a *app) *cobra.Command {
 		Use:   "learn SOURCE",
 		Short: "Learn rules from examples",
 		Long: `Learn prints the rules that best fit SOURCE, each with how many examples it gets right and wrong.
+SOURCE is a table (CSV, TSV, XLSX or Parquet; - is standard input), a folder or database of
+tables, or a task of Popper, Aleph or Metagol.
 
 With no --timeout it does a fixed amount of work at most, worth about ten seconds, so that it
 gives the same rules on any machine. Ctrl-C stops it and prints the best rules so far.`,
-		Example: `  educe learn examples/trains
+		Example: `  educe learn examples/churn/churn.csv --target churned -o churn.pl
+  educe learn examples/churn/churn.csv --target churned --method forest -o churn.forest
+  educe learn examples/works --target jobs.late --as-of start
+  educe learn examples/trains
   educe learn examples/grandparent -o grandparent.pl
   educe learn my-popper-task --strict --timeout 30s --json
   educe learn examples/trains --folds 5`,
@@ -58,7 +63,6 @@ gives the same rules on any machine. Ctrl-C stops it and prints the best rules s
 			f.learnFlags(flags, &a.options)
 		}
 	})
-	cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(educe.Methods(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 

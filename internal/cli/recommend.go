@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/educe-ilp/educe"
-	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/recommend"
 )
 
@@ -17,12 +15,9 @@ func recommendCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "recommend",
 		Short: "Simulate, train and judge the policies that choose explanations",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("give a command: simulate, train or evaluate; see educe recommend --help")
-			}
-			return diag.OneOf("command", args[0], "simulate", "train", "evaluate")
-		},
+		Example: `  educe recommend train examples/preferences.csv -o policy.json
+  educe recommend simulate --env interest-evolution --policy slateq`,
+		RunE: needsCommand,
 	}
 	cmd.AddCommand(simulateCommand(a), trainCommand(a), evaluateCommand(a))
 	return cmd

@@ -58,6 +58,9 @@ func tableFeature() feature {
 				var predictions []educe.Prediction
 				predictions, out.warnings, err = m.Predict(ctx, t, a.options)
 				out.set("rows", predictions)
+				if classes := m.Classes(); classes != nil {
+					out.set("classes", classes)
+				}
 			case facts:
 				out.warnings, err = m.WriteFacts(ctx, t, a.stdout)
 			default:

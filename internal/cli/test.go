@@ -10,7 +10,8 @@ func testCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test MODEL SOURCE",
 		Short: "Score a model on examples",
-		Example: `  educe test grandparent.pl examples/grandparent
+		Example: `  educe test churn.pl examples/churn/churn.csv
+  educe test grandparent.pl examples/grandparent
   educe test grandparent.pl examples/grandparent --examples examples/grandparent/test.pl --json`,
 		Args: operands("MODEL", "SOURCE"),
 	}

@@ -9,9 +9,10 @@ import (
 
 func versionCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print the version and the build",
-		Args:  operands(),
+		Use:     "version",
+		Short:   "Print the version and the build",
+		Example: "  educe version --json",
+		Args:    operands(),
 		RunE: func(*cobra.Command, []string) error {
 			platform := runtime.GOOS + "/" + runtime.GOARCH
 			out := newReport()
