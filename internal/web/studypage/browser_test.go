@@ -202,6 +202,12 @@ func TestPreviewKeyboardReloadTimeLimitAndWithdrawal(t *testing.T) {
 	if got := s.run.Records(time.Now()).People[0].Responses; got[0].Answer != "<i>one</i>" || got[1].Answer != "" || got[1].Seconds != 1 {
 		t.Errorf("kept %+v", got)
 	}
+	tab.Type("textarea", "half a thou")
+	tab.Reload()
+	tab.Wait("textarea")
+	if got := browser.Eval[string](tab, `document.querySelector("textarea").value`); got != "half a thou" {
+		t.Errorf("after a reload the answer is %q", got)
+	}
 
 	tab.Go(s.URL + "researcher")
 	if got := tab.Text("body"); !strings.Contains(got, "<i>me") || tab.Text("#enrolled") != "1" {

@@ -81,10 +81,28 @@ function show(screen) {
     ...content(screen),
     ...(inSession ? [withdrawal()] : []),
   );
+  keepDraft(screen);
   Object.assign(main.dataset, { kind: screen.kind, step: screen.step });
   document.title = screen.title;
   scrollTo(0, 0);
   (main.querySelector("textarea") ?? heading).focus({ preventScroll: true });
+}
+
+/**
+ * Keeps what is typed on this screen in the tab, so that a reload does not lose it. Any other screen forgets it.
+ * @param {StudyScreen} screen
+ */
+function keepDraft(screen) {
+  const name = "educe draft " + token;
+  /** @type {HTMLTextAreaElement | HTMLInputElement | null} */
+  const field = main.querySelector("textarea, input[type=text]");
+  const draft = JSON.parse(sessionStorage.getItem(name) ?? "null");
+  sessionStorage.removeItem(name);
+  if (!field) return;
+  field.addEventListener("input", () => sessionStorage.setItem(name, JSON.stringify({ step: screen.step, text: field.value })));
+  if (draft?.step !== screen.step) return;
+  field.value = draft.text;
+  field.dispatchEvent(new Event("input"));
 }
 
 /** @param {StudyScreen} screen */
