@@ -49,10 +49,16 @@ type Filling struct {
 // and fills the blank ones. The column is load.Target, or else the last. It also
 // follows Ignore, Encoding and Sheet in load.Table, and opts.Threads.
 func Fill(ctx context.Context, path string, load LoadOptions, opts Options) (*Filling, error) {
-	sheet, warnings, err := table.Read(path, table.Options{Encoding: load.Table.Encoding, Sheet: load.Table.Sheet, ShortRows: true})
+	reader, err := table.Opener(path, table.Options{Encoding: load.Table.Encoding, Sheet: load.Table.Sheet, ShortRows: true})()
 	if err != nil {
 		return nil, err
 	}
+	defer reader.Close()
+	sheet, err := reader.All()
+	if err != nil {
+		return nil, err
+	}
+	warnings := reader.Warnings
 	target := len(sheet.Names) - 1
 	if load.Target != "" {
 		if target, err = sheet.Find(load.Target); err != nil {

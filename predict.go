@@ -17,7 +17,7 @@ import (
 type Prediction struct {
 	Class string `json:"prediction"`
 	// Rule is the number of the rule that fired, counted from 1, or "default".
-	// Both fields are empty if an edited model has no rule for the row.
+	// Both fields are empty if an edited model has no rule for the row, or the row holds a spreadsheet's units or totals.
 	Rule string `json:"rule,omitempty"`
 	// Probabilities has one for each of the model's Classes, if it is a forest or a function. For a regression, Class is the number.
 	Probabilities []float64 `json:"probabilities,omitempty"`
@@ -88,7 +88,9 @@ func (m *Model) predict(ctx context.Context, t *Task, opts Options, each func(*t
 	}
 	if f, ok := m.model.(filler); ok {
 		return f.predict(ctx, t, opts, each)
-	} else if s, ok := m.model.(scorer); ok {
+	}
+	each = blankMargins(each)
+	if s, ok := m.model.(scorer); ok {
 		return predictScores(ctx, s, t, opts.withDefaults(), each)
 	}
 	rules, err := m.rulesFor(t)
@@ -122,6 +124,16 @@ func (m *Model) predict(ctx context.Context, t *Task, opts Options, each func(*t
 		warnings = append(warnings, Message{Text: fmt.Sprintf("rows that no rule fits (%d) have no prediction; a last clause prediction(_, CLASS) gives them one", unanswered)})
 	}
 	return warnings, err
+}
+
+// blankMargins takes away the predictions for rows of units and totals.
+func blankMargins(each func(*table.Sheet, []Prediction) error) func(*table.Sheet, []Prediction) error {
+	return func(sheet *table.Sheet, batch []Prediction) error {
+		for _, row := range sheet.Margins {
+			batch[row] = Prediction{}
+		}
+		return each(sheet, batch)
+	}
 }
 
 // WriteFacts writes the cells that m reads as Prolog facts cell(Row, Column, Value).

@@ -100,6 +100,9 @@ func loadRelated(ctx context.Context, path string, opts LoadOptions) (*Task, err
 		return nil, errors.New("--related, --join, --as-of, --where and --sample apply only to tables")
 	}
 	o := opts.Related
+	if table.IsPipe(path) || slices.ContainsFunc(o.Tables, table.IsPipe) {
+		return nil, errors.New("a table that is joined or filtered cannot come from a pipe; save it as a file")
+	}
 	how := related.Options{
 		Options: opts.tabular(), File: table.Options{Encoding: opts.Table.Encoding, Sheet: opts.Table.Sheet},
 		Tables: o.Tables, Table: o.Table, Joins: o.Joins, AsOf: o.AsOf, Where: o.Where,

@@ -90,7 +90,7 @@ func predictionColumns(m model) (names []string, cells func([]string, Prediction
 		for _, probability := range p.Probabilities {
 			row = append(row, table.FormatNumber(math.Round(probability*1e12)/1e12))
 		}
-		return row
+		return append(row, make([]string, len(names)-1-len(p.Probabilities))...)
 	}
 }
 

@@ -51,12 +51,10 @@ func tableSource() source {
 	return source{
 		described: "a table: a .csv, .tsv, .xlsx or .parquet file, with --target COLUMN",
 		recognises: func(path string, opts LoadOptions) bool {
-			return table.IsFile(path) || isPlainFile(path) && (opts.Target != "" || opts.For != nil && slices.Contains([]string{TableKind, ForestKind, FunctionKind}, opts.For.Kind()))
+			return table.IsFile(path) || path == "-" || isPlainFile(path) && (opts.Target != "" || opts.For != nil && slices.Contains([]string{TableKind, ForestKind, FunctionKind}, opts.For.Kind()))
 		},
 		load: func(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
-			return loadTable(ctx, []string{path}, opts, func() (*table.Reader, error) {
-				return table.Open(path, table.Options{Encoding: opts.Table.Encoding, Sheet: opts.Table.Sheet})
-			})
+			return loadTable(ctx, []string{path}, opts, table.Opener(path, table.Options{Encoding: opts.Table.Encoding, Sheet: opts.Table.Sheet}))
 		},
 	}
 }
@@ -147,6 +145,7 @@ func (r *rows) stream(ctx context.Context, schema table.Schema, each func(*table
 	if err != nil {
 		return nil, err
 	}
+	binder.SetAsideMargins()
 	for {
 		sheet, err := reader.Batch()
 		if err != nil {

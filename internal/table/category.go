@@ -8,8 +8,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// tidy trims a cell, makes each run of spaces one space, and drops what cannot be seen.
+// tidy trims a cell, makes each run of spaces one space, and drops what cannot be seen,
+// and the apostrophe with which a Writer guards a formula.
 func tidy(cell string) string {
+	if rest, guarded := strings.CutPrefix(cell, "'"); guarded && isFormula(rest) {
+		cell = rest
+	}
 	plain := true
 	for i := range len(cell) {
 		c := cell[i]

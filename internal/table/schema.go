@@ -106,6 +106,8 @@ type Binder struct {
 	styles  Styles
 	columns []binding
 	rows    int
+	// margins is nil unless SetAsideMargins was called.
+	margins *margins
 }
 
 type binding struct {
@@ -143,6 +145,9 @@ func (s Schema) Bind(r *Reader, styles Styles) (*Binder, error) {
 	return b, cmp.Or(errs.Err(), styles.Check())
 }
 
+// SetAsideMargins makes Read list the rows of units and totals in Sheet.Margins, and give them no values.
+func (b *Binder) SetAsideMargins() { b.margins = new(margins) }
+
 // Read types a sheet. The table's columns are those of the schema, in its order.
 func (b *Binder) Read(s *Sheet) (*Table, error) {
 	t := &Table{Rows: s.Rows()}
@@ -159,6 +164,9 @@ func (b *Binder) Read(s *Sheet) (*Table, error) {
 			bound.filled = !c.IsMissing(row)
 		}
 		t.Columns = append(t.Columns, c)
+	}
+	if b.margins != nil {
+		b.margins.setAside(s, t, b.columns, b.rows == t.Rows)
 	}
 	return t, nil
 }
@@ -214,6 +222,9 @@ func (b *binding) readLevels(s *Sheet, c *Column) {
 // Warnings tells of the unreadable cells, new values and empty columns met so far.
 func (b *Binder) Warnings() []diag.Message {
 	var warnings []diag.Message
+	if b.margins != nil {
+		warnings = b.margins.warnings()
+	}
 	for _, c := range b.columns {
 		switch {
 		case c.odd > 0 && c.Kind.Ordered():

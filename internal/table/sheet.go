@@ -57,7 +57,9 @@ type Sheet struct {
 	Columns       []Cells
 	// Separator is the one that a text file used, and else zero.
 	Separator byte
-	lines     []int32
+	// Margins lists the rows that a Binder found to be no cases: those of units or totals.
+	Margins []int
+	lines   []int32
 }
 
 // Rows returns the number of rows, the header aside.
