@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 )
 
@@ -94,7 +95,7 @@ func (m *Model) Explain(ctx context.Context, t *Task, q Question, opts Options) 
 	if near, ok := diag.Nearest(q.As, forms); ok {
 		return nil, fmt.Errorf("cannot explain as %q; did you mean %s?", q.As, near)
 	} else if len(forms) > 0 {
-		return nil, fmt.Errorf("cannot explain this as %q; choose %s", q.As, explain.Series(forms, "or"))
+		return nil, fmt.Errorf("cannot explain this as %q; choose %s", q.As, english.Series(forms, "or"))
 	}
 	return nil, fmt.Errorf("a model of kind %s cannot be explained in this way", m.Kind())
 }

@@ -19,7 +19,7 @@ import (
 
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/diag"
-	"github.com/educe-ilp/educe/internal/explain"
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 // commands returns the commands of educe, or just the one named: declaring every flag takes as long as learning a small task.
@@ -142,7 +142,7 @@ func needsCommand(group *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		return diag.OneOf("command", args[0], names...)
 	}
-	return fmt.Errorf("give a command: %s; see %s --help", explain.Series(names, "or"), group.CommandPath())
+	return fmt.Errorf("give a command: %s; see %s --help", english.Series(names, "or"), group.CommandPath())
 }
 
 // operands accepts exactly the named arguments, and names the one that is missing.

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // eachPage runs check on the text of the README and of every page under docs.
@@ -145,9 +147,7 @@ func TestEachCommandHasExamplesAndIsInTheOverview(t *testing.T) {
 
 // TestPythonPage runs the page's Python as one program, which must print the page's text blocks.
 func TestPythonPage(t *testing.T) {
-	if _, err := exec.LookPath("python3"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("python3 is not installed")
-	}
+	testkit.Need(t, "python3")
 	page, err := os.ReadFile("../../docs/python.md")
 	if err != nil {
 		t.Fatal(err)
