@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/table"
 	"github.com/educe-ilp/educe/internal/testkit"
 )
@@ -75,7 +76,7 @@ func TestEveryWayOfRunningAgrees(t *testing.T) {
 	for i := range 150 {
 		m := randomModel(rng, tb)
 		verdicts, text := m.List.Predict(tb), m.Program.String()
-		read, err := Parse("m.pl", text)
+		read, err := parse("m.pl", text)
 		if err != nil || read.List == nil || !slices.Equal(read.List.Predict(tb), verdicts) {
 			t.Fatalf("read back differently (%v):\n%s", err, text)
 		}
@@ -107,7 +108,7 @@ func TestSavedAndEditedModels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := Parse("m.pl", string(saved))
+	m, err := parse("m.pl", string(saved))
 	if want := "If support_calls is at least 3 and contract is monthly, then churned is yes."; err != nil || m.Sentences()[0] != want || m.Positive != "yes" {
 		t.Fatal(m, err)
 	}
@@ -129,7 +130,7 @@ func TestSavedAndEditedModels(t *testing.T) {
 		{"months, number", "months, integer", "should be like"},
 	} {
 		got, err := func() (any, error) {
-			m, err := Parse("m.pl", strings.Replace(string(saved), c.old, c.new, 1))
+			m, err := parse("m.pl", strings.Replace(string(saved), c.old, c.new, 1))
 			if err != nil {
 				return nil, err
 			}
@@ -157,7 +158,7 @@ func FuzzEditedModel(f *testing.F) {
 	}
 	rows := [][]string{{"2", "2024-03-01", "a"}, {"7.5", "1999-12-31", "B"}, {"", "", "z"}, {"-1", "2024-02-29", ""}}
 	f.Fuzz(func(t *testing.T, text string) {
-		m, err := Parse("m.pl", text+notes)
+		m, err := parse("m.pl", text+notes)
 		if err != nil || m.List == nil {
 			return
 		}
@@ -187,4 +188,12 @@ func TestWords(t *testing.T) {
 	if got := r.Words(schema); !reflect.DeepEqual(got, want) || (List{Rules: []Rule{r}}).Size() != 8 {
 		t.Errorf("got %q", got)
 	}
+}
+
+func parse(file, text string) (*Model, error) {
+	p, err := logic.ParseProgram(file, text)
+	if err != nil {
+		return nil, err
+	}
+	return FromProgram(file, p)
 }

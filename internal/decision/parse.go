@@ -12,16 +12,7 @@ import (
 // IsModel reports whether a rule file holds a model of a table.
 func IsModel(text []byte) bool { return bytes.Contains(text, []byte("note: "+targetNote+"(")) }
 
-// Parse reads a model's file, as it was saved or as a person left it.
-func Parse(file, text string) (*Model, error) {
-	p, err := logic.ParseProgram(file, text)
-	if err != nil {
-		return nil, err
-	}
-	return FromProgram(file, p)
-}
-
-// FromProgram is Parse for a program that has been read.
+// FromProgram makes a model of the program in a file, as it was saved or as a person left it.
 func FromProgram(file string, p logic.Program) (*Model, error) {
 	m := &Model{Program: p}
 	for _, note := range p.Notes {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/task"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 // write makes files, given as names and texts in turn, in a new working directory.
@@ -114,10 +115,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestPublicTasksAndTheirFolds(t *testing.T) {
-	found, _ := filepath.Glob("../../../../shared/data/aleph/*/*.b")
-	if len(found) == 0 {
-		t.Skip("the public tasks are not in ../shared")
-	}
+	found := testkit.SharedGlob(t, "data/aleph/*/*.b")
 	for _, path := range found {
 		whole := load(t, path, "", false)
 		if _, err := whole.Check(); err != nil {
