@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,17 +12,10 @@ import (
 
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 const maxSteps = 100_000
-
-func write(t testing.TB, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
 
 // read loads a Prolog file, or a table.
 func read(path string) (*prove.DB, []Fact, error) {
@@ -120,7 +112,7 @@ func TestProbabilitiesEqualTheSumOverWorlds(t *testing.T) {
 		var want [nodes][nodes]float64
 		reachability(choices, nil, 1, &want)
 
-		p, goal := prover(t, write(t, "bk.pl", text.String()), "path(A,B) :- link(A,B)", "path(A,B) :- "+steps[trial%len(steps)])
+		p, goal := prover(t, testkit.Write(t, "bk.pl", text.String()), "path(A,B) :- link(A,B)", "path(A,B) :- "+steps[trial%len(steps)])
 		// One prover takes every limit in turn, so that what it keeps from one must not spoil the next.
 		for _, limit := range []int{64, 1 << 20, 1024, 64} {
 			for cell := range nodes * nodes {
@@ -142,7 +134,7 @@ func TestSampleOfALongChain(t *testing.T) {
 	for i := range 200 {
 		fmt.Fprintf(&text, "0.99::link(%d,%d).\n", i, i+1)
 	}
-	p, goal := prover(t, write(t, "bk.pl", text.String()), "path(A,B) :- link(A,B)", "path(A,B) :- link(A,C), path(C,B)")
+	p, goal := prover(t, testkit.Write(t, "bk.pl", text.String()), "path(A,B) :- link(A,B)", "path(A,B) :- link(A,C), path(C,B)")
 	e := p.Probabilities([]prove.Value{goal("path(0,200)")}, 1<<16)[0]
 	if want := math.Pow(0.99, 200); !e.Sampled || math.Abs(e.Probability-want) > 0.006 {
 		t.Errorf("got %+v, want %v", e, want)
@@ -150,7 +142,7 @@ func TestSampleOfALongChain(t *testing.T) {
 }
 
 func TestEndlessProofIsUndecided(t *testing.T) {
-	p, goal := prover(t, write(t, "bk.pl", "0.5::go."), "up(N) :- go, M is N+1, up(M)")
+	p, goal := prover(t, testkit.Write(t, "bk.pl", "0.5::go."), "up(N) :- go, M is N+1, up(M)")
 	if e := p.Probabilities([]prove.Value{goal("up(0)")}, 256)[0]; !e.Undecided {
 		t.Errorf("got %+v", e)
 	}
@@ -171,7 +163,7 @@ func TestFilesGiveTheseProbabilities(t *testing.T) {
 		{"kind.csv", "Confidence;thing;class\r\n0,6;a;x\r\n50%;a;y\r\n", 0.3},
 		{"kind.csv", "thing,class,probability\na,x,0.6\na,y,0.4\nb,x,0.333\nb,y,0.666\n", 0},
 	} {
-		p, goal := prover(t, write(t, c.name, c.text), "both :- kind(a,x), kind(a,y)")
+		p, goal := prover(t, testkit.Write(t, c.name, c.text), "both :- kind(a,x), kind(a,y)")
 		if e := p.Probabilities([]prove.Value{goal("both")}, 256)[0]; math.Abs(e.Probability-c.both) > 1e-9 {
 			t.Errorf("%q gives %v, want %v", c.text, e.Probability, c.both)
 		}
@@ -191,7 +183,7 @@ func TestBadInputIsNamedWithItsPlace(t *testing.T) {
 		{"link.csv", "from,to,p\na,,0.5\n", "link.csv:2: to is empty"},
 		{"link.csv", "from,to\na,b\n", "link.csv: a table of uncertain facts needs"},
 	} {
-		if _, _, err := read(write(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, _, err := read(testkit.Write(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%q: got %v, want %s", c[1], err, c[2])
 		}
 	}
@@ -208,7 +200,7 @@ func FuzzReader(f *testing.F) {
 		if !isTable && (strings.Contains(text, ":-") || strings.Contains(text, "?-")) {
 			t.Skip("a directive may run for long")
 		}
-		_, facts, _ := read(write(t, name, text))
+		_, facts, _ := read(testkit.Write(t, name, text))
 		for _, fact := range facts {
 			if !(0 <= fact.From && fact.From < fact.To && fact.To <= 1) {
 				t.Fatalf("%+v", fact)

@@ -12,25 +12,11 @@ import (
 
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/recommend/slate"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func write(t *testing.T, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func newRecommender(t *testing.T) *Recommender {
-	log := must(CreateLog(filepath.Join(t.TempDir(), "choices.db")))
+	log := testkit.Must(CreateLog(filepath.Join(t.TempDir(), "choices.db")))
 	t.Cleanup(func() { log.Close() })
 	return &Recommender{Policy: Default(), Log: log, Model: "model", Explore: 0.5}
 }
@@ -40,8 +26,8 @@ func TestLogKeepsOffersAndTheirPropensities(t *testing.T) {
 	var made []Offer
 	explored := 0
 	for row := 1; row <= 40; row++ {
-		o := must(r.Offer("a'; DROP TABLE offer; --", Debug, row, shelf()))
-		if again := must(r.Offer(o.Person, Debug, row, shelf())); !reflect.DeepEqual(again, o) {
+		o := testkit.Must(r.Offer("a'; DROP TABLE offer; --", Debug, row, shelf()))
+		if again := testkit.Must(r.Offer(o.Person, Debug, row, shelf())); !reflect.DeepEqual(again, o) {
 			t.Fatalf("asked again, %+v became %+v", o, again)
 		}
 		want := 0.5 / 120
@@ -55,28 +41,28 @@ func TestLogKeepsOffersAndTheirPropensities(t *testing.T) {
 		if math.Abs(o.Propensity-want) > 1e-12 {
 			t.Errorf("row %d has propensity %v, want %v", row, o.Propensity, want)
 		}
-		made = append(made, must(r.Log.Answer(o.ID, row%4-1)))
+		made = append(made, testkit.Must(r.Log.Answer(o.ID, row%4-1)))
 	}
 	if explored < 10 || explored > 30 {
 		t.Errorf("%d of 40 slates were drawn at random", explored)
 	}
-	must(r.Offer("other", Debug, 1, shelf()))
-	if sessions := must(r.Log.Sessions()); len(sessions) != 2 || !reflect.DeepEqual(sessions[0], made) || CountAnswered(sessions) != 40 {
+	testkit.Must(r.Offer("other", Debug, 1, shelf()))
+	if sessions := testkit.Must(r.Log.Sessions()); len(sessions) != 2 || !reflect.DeepEqual(sessions[0], made) || CountAnswered(sessions) != 40 {
 		t.Errorf("the log holds %+v", sessions)
 	}
 }
 
 func TestAnswerIsKeptOnceAndMustFit(t *testing.T) {
 	r := newRecommender(t)
-	o := must(r.Offer("", Learn, 1, shelf()))
-	must(r.Log.Answer(o.ID, 1))
-	must(r.Log.Answer(o.ID, 1))
+	o := testkit.Must(r.Offer("", Learn, 1, shelf()))
+	testkit.Must(r.Log.Answer(o.ID, 1))
+	testkit.Must(r.Log.Answer(o.ID, 1))
 	for _, bad := range [][2]int{{int(o.ID), 0}, {int(o.ID), slate.None}, {int(o.ID), 3}, {int(o.ID), -2}, {77, 0}} {
 		if _, err := r.Log.Answer(int64(bad[0]), bad[1]); !errors.Is(err, ErrRefused) {
 			t.Errorf("answer %v gives %v", bad, err)
 		}
 	}
-	if history := must(r.Log.History("")); len(history) != 1 || history[0].Pick != o.Shown[1] {
+	if history := testkit.Must(r.Log.History("")); len(history) != 1 || history[0].Pick != o.Shown[1] {
 		t.Errorf("the history is %+v", history)
 	}
 }
@@ -84,8 +70,8 @@ func TestAnswerIsKeptOnceAndMustFit(t *testing.T) {
 func TestEditedLogIsRefused(t *testing.T) {
 	for _, edit := range []string{"shown = '[0, 9]'", "shown = '[]'", "shown = '[1, 1]'", "pick = 17", "goal = 'win'", "items = '[{}]'", "items = '{'", "propensity = 0"} {
 		r := newRecommender(t)
-		must(r.Offer("", Learn, 1, shelf()))
-		must(r.Log.db.Exec("UPDATE offer SET " + edit))
+		testkit.Must(r.Offer("", Learn, 1, shelf()))
+		testkit.Must(r.Log.db.Exec("UPDATE offer SET " + edit))
 		if _, err := r.Log.Sessions(); err == nil || !strings.Contains(err.Error(), "choices.db: offer 1: ") {
 			t.Errorf("after %s: %v", edit, err)
 		}
@@ -93,13 +79,13 @@ func TestEditedLogIsRefused(t *testing.T) {
 }
 
 func TestSavedSamplesOpen(t *testing.T) {
-	log := write(t, "choices.db", string(must(os.ReadFile("testdata/version1.choices.db"))))
+	log := testkit.Write(t, "choices.db", string(testkit.Must(os.ReadFile("testdata/version1.choices.db"))))
 	sessions, _, err := ReadChoices(log)
 	if err != nil || CountAnswered(sessions) != 6 {
 		t.Fatalf("the log gives %+v, %v", sessions, err)
 	}
-	saved := must(OpenPolicy("testdata/version1.policy.json"))
-	if saved.String() != string(must(os.ReadFile("testdata/version1.policy.json"))) {
+	saved := testkit.Must(OpenPolicy("testdata/version1.policy.json"))
+	if saved.String() != string(testkit.Must(os.ReadFile("testdata/version1.policy.json"))) {
 		t.Error("the policy is not written as it was read")
 	}
 	for _, p := range []*Policy{saved, Train(sessions, nil)} {
@@ -125,7 +111,7 @@ func FuzzPolicy(f *testing.F) {
 
 func TestPreferencesAsPeopleSaveThem(t *testing.T) {
 	trained := func(text string) string {
-		sessions, _, err := ReadChoices(write(t, "preferences.csv", text))
+		sessions, _, err := ReadChoices(testkit.Write(t, "preferences.csv", text))
 		if err != nil {
 			t.Fatalf("%q: %v", text, err)
 		}
@@ -148,7 +134,7 @@ func TestPreferencesAsPeopleSaveThem(t *testing.T) {
 		"chosen,shown\nshap,lime rules\n":   "shap was chosen, but is not among",
 		"chosen,rejected\nshap,lime shap\n": "shap is listed twice",
 	} {
-		if _, _, err := ReadChoices(write(t, "preferences.csv", text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := ReadChoices(testkit.Write(t, "preferences.csv", text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
 		}
 	}
@@ -157,11 +143,11 @@ func TestPreferencesAsPeopleSaveThem(t *testing.T) {
 func TestEffectsAsPeopleSaveThem(t *testing.T) {
 	want := []Effect{{explain.AsRules, 0.125, 0.05}, {explain.AsLIME, -0.25, 0}}
 	for _, text := range []string{"form,effect,error\nrules,0.125,0.05\nlime,-0.25,\n", "Form;Effect;Error\nRules;0,125;0,05\nLIME;-25 %;NA\n"} {
-		if got, _, err := ReadEffects(write(t, "effects.csv", text)); err != nil || !slices.Equal(got, want) {
+		if got, _, err := ReadEffects(testkit.Write(t, "effects.csv", text)); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
 	}
-	if _, _, err := ReadEffects(write(t, "effects.csv", "form,effect\nrules,12\n")); err == nil || !strings.Contains(err.Error(), "effects.csv:2") {
+	if _, _, err := ReadEffects(testkit.Write(t, "effects.csv", "form,effect\nrules,12\n")); err == nil || !strings.Contains(err.Error(), "effects.csv:2") {
 		t.Errorf("an effect of 12 gives %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-// Package testkit finds what tests need from outside the repository: programs and public data.
+// Package testkit holds what tests share: finding programs and public data, and writing inputs.
 package testkit
 
 import (
@@ -48,6 +48,24 @@ func SharedGlob(t testing.TB, pattern string) []string {
 func Shared(t testing.TB, name string) string {
 	t.Helper()
 	return SharedGlob(t, name)[0]
+}
+
+// Write makes a file in a new temporary folder, and returns its path.
+func Write(t testing.TB, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// Must returns the result of a call that is not under test, and panics if it failed.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 func exists(path string) bool {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,37 +13,23 @@ import (
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/study/record"
+	"github.com/educe-ilp/educe/internal/testkit"
 )
 
 const examples = "../../../examples/"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func write(t *testing.T, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func learn(t *testing.T, source, target string) *educe.Model {
-	return must(educe.Learn(t.Context(), must(educe.Load(t.Context(), source, educe.LoadOptions{Target: target})), educe.Options{})).Model
+	return testkit.Must(educe.Learn(t.Context(), testkit.Must(educe.Load(t.Context(), source, educe.LoadOptions{Target: target})), educe.Options{})).Model
 }
 
 // studyOf makes a study, and reads it back from its file.
 func studyOf(t *testing.T, m *educe.Model, source string, o educe.StudyOptions) *design.Study {
 	var file strings.Builder
-	task := must(educe.Load(t.Context(), source, educe.LoadOptions{For: m, WithBias: true}))
-	if err := must(m.Study(t.Context(), task, o, educe.Options{})).Write(&file); err != nil {
+	task := testkit.Must(educe.Load(t.Context(), source, educe.LoadOptions{For: m, WithBias: true}))
+	if err := testkit.Must(m.Study(t.Context(), task, o, educe.Options{})).Write(&file); err != nil {
 		t.Fatal(err)
 	}
-	return must(design.Parse("study.yaml", file.String(), nil))
+	return testkit.Must(design.Parse("study.yaml", file.String(), nil))
 }
 
 // scored returns the items of each phase that test a concept, and checks that none is in the study twice.
@@ -68,7 +53,7 @@ func scored(t *testing.T, s *design.Study) map[record.Phase][]design.Item {
 func TestTheShippedStudiesComeFromTheLearnedPrograms(t *testing.T) {
 	for _, c := range [][3]string{{"island", "noughts-and-crosses", "island"}, {"merge-sort", "merge-sort", "fruit"}} {
 		made := studyOf(t, learn(t, examples+c[1], ""), examples+c[1], educe.StudyOptions{Display: c[2]})
-		shipped := must(design.Load(examples + "studies/" + c[0] + ".yaml"))
+		shipped := testkit.Must(design.Load(examples + "studies/" + c[0] + ".yaml"))
 		for i := range made.Concepts {
 			made.Concepts[i].Because = shipped.Concepts[i].Because // the window's wording is tested elsewhere
 		}
@@ -94,8 +79,8 @@ func TestIslandBoardsAreDisjointAndMatched(t *testing.T) {
 }
 
 func TestKeysAreTheTrueLabelsEvenOfAWrongProgram(t *testing.T) {
-	labels := string(must(os.ReadFile(examples + "trains/exs.pl")))
-	partial := must(educe.Open(write(t, "m.pl", "eastbound(T) :- has_car(T, C), long(C), carries(C, L), timber(L).")))
+	labels := string(testkit.Must(os.ReadFile(examples + "trains/exs.pl")))
+	partial := testkit.Must(educe.Open(testkit.Write(t, "m.pl", "eastbound(T) :- has_car(T, C), long(C), carries(C, L), timber(L).")))
 	items := scored(t, studyOf(t, partial, examples+"trains", educe.StudyOptions{}))
 	for phase, list := range items {
 		yes, missed, nearMisses := 0, 0, 0
@@ -133,7 +118,7 @@ func TestFactsAreListedWhateverTheAnswerAndThroughTerms(t *testing.T) {
 	}
 	os.WriteFile(folder+"/bk.pl", []byte(facts+"ends(leg(A, B), A, B).\n"), 0o600)
 	os.WriteFile(folder+"/exs.pl", []byte(labels), 0o600)
-	model := must(educe.Open(write(t, "m.pl", "home(Trip) :- member(Leg, Trip), ends(Leg, A, B), lies_in(A, L), lies_in(B, L).")))
+	model := testkit.Must(educe.Open(testkit.Write(t, "m.pl", "home(Trip) :- member(Leg, Trip), ends(Leg, A, B), lies_in(A, L), lies_in(B, L).")))
 	for _, item := range scored(t, studyOf(t, model, folder, educe.StudyOptions{}))[record.Post] {
 		ports := regexp.MustCompile(`port\d+`)
 		asked, told := ports.FindAllString(item.Question, -1), ports.FindAllString(fmt.Sprint(item.Facts), -1)
@@ -151,7 +136,7 @@ func staff(t *testing.T) (path string, salaries map[string]bool) {
 		salaries[strconv.Itoa(salary)] = true
 		text += fmt.Sprintf("person%d,%d,%c,town%d,%t\n", i, salary, grade, random.IntN(4), salary >= 50000 && grade == 'a')
 	}
-	return write(t, "staff.csv", text), salaries
+	return testkit.Write(t, "staff.csv", text), salaries
 }
 
 func TestRowsAreMadeUpUnlessRealOnesAreAskedFor(t *testing.T) {
@@ -171,7 +156,7 @@ func TestRowsAreMadeUpUnlessRealOnesAreAskedFor(t *testing.T) {
 		for phase, list := range items {
 			for i, item := range list {
 				cells := map[string]string{item.Table[0][0]: item.Table[0][1], item.Table[1][0]: item.Table[1][1]}
-				high, graded := must(strconv.Atoi(cells["salary"])) >= 50000, cells["grade"] == "a"
+				high, graded := testkit.Must(strconv.Atoi(cells["salary"])) >= 50000, cells["grade"] == "a"
 				if item.Key[0] != strconv.FormatBool(high && graded) || (item.Traps != nil) != (high != graded) || salaries[cells["salary"]] != own {
 					t.Errorf("%v has the key %v and the traps %v", item.Table, item.Key, item.Traps)
 				}

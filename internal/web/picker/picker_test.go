@@ -13,32 +13,26 @@ import (
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/recommend"
+	"github.com/educe-ilp/educe/internal/testkit"
 	"github.com/educe-ilp/educe/internal/web"
 	"github.com/educe-ilp/educe/internal/web/browser"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 // learned returns the page for a model that is learned from a table.
 func learned(t *testing.T, method string, load func(educe.LoadOptions) (*educe.Task, error), target string) *Page {
-	model := must(educe.Learn(t.Context(), must(load(educe.LoadOptions{Target: target})), educe.Options{Method: method})).Model
-	return newPage(t, must(model.Casebook(t.Context(), must(load(educe.LoadOptions{For: model})), educe.Options{})))
+	model := testkit.Must(educe.Learn(t.Context(), testkit.Must(load(educe.LoadOptions{Target: target})), educe.Options{Method: method})).Model
+	return newPage(t, testkit.Must(model.Casebook(t.Context(), testkit.Must(load(educe.LoadOptions{For: model})), educe.Options{})))
 }
 
 func newPage(t *testing.T, cases Cases) *Page {
-	log := must(recommend.CreateLog(filepath.Join(t.TempDir(), "choices.db")))
+	log := testkit.Must(recommend.CreateLog(filepath.Join(t.TempDir(), "choices.db")))
 	t.Cleanup(func() { log.Close() })
 	return &Page{Model: "churn.model", Table: "churn.csv", Cases: cases, Recommender: &recommend.Recommender{Policy: recommend.Default(), Log: log}}
 }
 
 // open shows a page in a browser, from a server on loopback.
 func open(t *testing.T, p *Page) *browser.Tab {
-	server, stopped := must(web.Listen(web.Options{})), make(chan error)
+	server, stopped := testkit.Must(web.Listen(web.Options{})), make(chan error)
 	go func() { stopped <- server.Serve(t.Context(), p.Handler()) }()
 	t.Cleanup(func() { <-stopped })
 	tab := browser.Start(t)
@@ -78,7 +72,7 @@ func TestPageAdaptsToAPersonInABrowser(t *testing.T) {
 	awaitRow(tab, 9)
 	tab.Press("0")
 	tab.Wait("#next.primary")
-	history := must(p.Recommender.Log.History(""))
+	history := testkit.Must(p.Recommender.Log.History(""))
 	if last := history[len(history)-1]; len(history) != 9 || last.Goal != recommend.Learn || last.Row != 9 || last.Pick != -1 {
 		t.Errorf("the last of %d choices is %+v", len(history), last)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/study/record"
 	"github.com/educe-ilp/educe/internal/study/session"
+	"github.com/educe-ilp/educe/internal/testkit"
 	"github.com/educe-ilp/educe/internal/web"
 	"github.com/educe-ilp/educe/internal/web/browser"
 )
@@ -27,7 +28,7 @@ type player struct {
 
 func (p player) screen() *session.Screen {
 	token := browser.Eval[string](p.Tab, "Object.values(localStorage)[0]")
-	return must(p.run.Find(token).Screen(time.Now()))
+	return testkit.Must(p.run.Find(token).Screen(time.Now()))
 }
 
 func (p player) item(s *session.Screen) *design.Item {
@@ -100,11 +101,11 @@ func (p player) answer(item *design.Item) {
 }
 
 func made(t *testing.T, source, target string) *design.Study {
-	task := must(educe.Load(t.Context(), examples+source, educe.LoadOptions{Target: target}))
-	model := must(educe.Learn(t.Context(), task, educe.Options{})).Model
+	task := testkit.Must(educe.Load(t.Context(), examples+source, educe.LoadOptions{Target: target}))
+	model := testkit.Must(educe.Learn(t.Context(), task, educe.Options{})).Model
 	var file strings.Builder
-	must(model.Study(t.Context(), task, educe.StudyOptions{Items: 2}, educe.Options{})).Write(&file)
-	return must(design.Parse("study.yaml", file.String(), nil))
+	testkit.Must(model.Study(t.Context(), task, educe.StudyOptions{Items: 2}, educe.Options{})).Write(&file)
+	return testkit.Must(design.Parse("study.yaml", file.String(), nil))
 }
 
 func TestEachKindOfStudyIsPlayedToTheEnd(t *testing.T) {
@@ -169,7 +170,7 @@ blocks:
 `
 
 func smallStudy() *design.Study {
-	return must(design.Parse("small.yaml", small, fstest.MapFS{"dot.svg": {Data: []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>`)}}))
+	return testkit.Must(design.Parse("small.yaml", small, fstest.MapFS{"dot.svg": {Data: []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>`)}}))
 }
 
 func TestPreviewKeyboardReloadTimeLimitAndWithdrawal(t *testing.T) {

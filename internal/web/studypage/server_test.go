@@ -23,15 +23,16 @@ import (
 	"time"
 
 	"github.com/educe-ilp/educe/internal/study/session"
+	"github.com/educe-ilp/educe/internal/testkit"
 	"github.com/educe-ilp/educe/internal/web"
 	"github.com/educe-ilp/educe/internal/web/browser"
 	"github.com/educe-ilp/educe/internal/web/studypage"
 )
 
 func get(c *http.Client, address string) (int, string) {
-	response := must(c.Get(address))
+	response := testkit.Must(c.Get(address))
 	defer response.Body.Close()
-	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+	return response.StatusCode, string(testkit.Must(io.ReadAll(response.Body)))
 }
 
 func TestABrowserIsToldOnlyWhatItShows(t *testing.T) {
@@ -92,7 +93,7 @@ func TestSessionsAreApartAndLimited(t *testing.T) {
 	if status, _ := get(http.DefaultClient, s.URL+"responses.csv"); status != http.StatusUnauthorized {
 		t.Errorf("the responses without a token: status %d", status)
 	}
-	if _, text := get(&http.Client{Jar: must(cookiejar.New(nil))}, s.URL+"responses.csv?token="+s.Token); !strings.Contains(text, ",'=1+1,") || strings.Contains(text, "prolific") {
+	if _, text := get(&http.Client{Jar: testkit.Must(cookiejar.New(nil))}, s.URL+"responses.csv?token="+s.Token); !strings.Contains(text, ",'=1+1,") || strings.Contains(text, "prolific") {
 		t.Errorf("the responses are\n%s", text)
 	}
 
@@ -112,7 +113,7 @@ func TestHTTPS(t *testing.T) {
 	defer donor.Close()
 	pair, file := donor.TLS.Certificates[0], filepath.Join(t.TempDir(), "both.pem")
 	os.WriteFile(file, slices.Concat(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}),
-		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))})), 0o600)
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testkit.Must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))})), 0o600)
 	s := serve(t, smallStudy(), web.Options{CertFile: file, KeyFile: file})
 	c := newClient(s.URL, 1)
 	c.Client = donor.Client()
@@ -145,8 +146,8 @@ const storeVariable = "EDUCE_TEST_STORE"
 // TestMain is also the server that gets killed.
 func TestMain(m *testing.M) {
 	if path := os.Getenv(storeVariable); path != "" {
-		server := must(web.Listen(web.Options{}))
-		pages := studypage.Handler(must(session.Open(shipped("island"), path)), server, func(err error) { panic(err) })
+		server := testkit.Must(web.Listen(web.Options{}))
+		pages := studypage.Handler(testkit.Must(session.Open(shipped("island"), path)), server, func(err error) { panic(err) })
 		fmt.Println(server.URL)
 		panic(server.Serve(context.Background(), pages))
 	}
@@ -166,11 +167,11 @@ func TestAKilledServerLosesNoAnswerAndKeepsNoneTwice(t *testing.T) {
 	for _, killAfter := range []int32{300, 1500, 1500, -1} {
 		server := exec.CommandContext(t.Context(), os.Args[0])
 		server.Env, server.Stderr = append(os.Environ(), storeVariable+"="+path), os.Stderr
-		output := must(server.StdoutPipe())
+		output := testkit.Must(server.StdoutPipe())
 		if err := server.Start(); err != nil {
 			t.Fatal(err)
 		}
-		address := strings.TrimSpace(must(bufio.NewReader(output).ReadString('\n')))
+		address := strings.TrimSpace(testkit.Must(bufio.NewReader(output).ReadString('\n')))
 		shared := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: people}, Timeout: time.Minute}
 		var replies atomic.Int32
 		var group sync.WaitGroup
@@ -209,7 +210,7 @@ func TestAKilledServerLosesNoAnswerAndKeepsNoneTwice(t *testing.T) {
 	for _, p := range all {
 		sent = append(sent, fmt.Sprint(p.answers))
 	}
-	for _, p := range must(session.Records(path)).People {
+	for _, p := range testkit.Must(session.Records(path)).People {
 		var answers []string
 		for _, r := range p.Responses {
 			answers = append(answers, r.Answer)

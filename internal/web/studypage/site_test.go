@@ -14,21 +14,15 @@ import (
 
 	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/study/session"
+	"github.com/educe-ilp/educe/internal/testkit"
 	"github.com/educe-ilp/educe/internal/web"
 	"github.com/educe-ilp/educe/internal/web/studypage"
 )
 
 const examples = "../../../examples/"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func shipped(name string) *design.Study {
-	return must(design.Load(examples + "studies/" + name + ".yaml"))
+	return testkit.Must(design.Load(examples + "studies/" + name + ".yaml"))
 }
 
 // site is a study that is served until the test ends.
@@ -38,7 +32,7 @@ type site struct {
 }
 
 func serve(t *testing.T, d *design.Study, where web.Options) site {
-	s := site{must(web.Listen(where)), must(session.Open(d, filepath.Join(t.TempDir(), "study.db")))}
+	s := site{testkit.Must(web.Listen(where)), testkit.Must(session.Open(d, filepath.Join(t.TempDir(), "study.db")))}
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
 	go func() { stopped <- s.Serve(ctx, studypage.Handler(s.run, s.Server, func(err error) { t.Error(err) })) }()
@@ -66,7 +60,7 @@ func newClient(url string, number int) client {
 // post returns the screen, and the reply as it came. A status other than 200 is an error.
 func (c client) post(action string, body fields) (*session.Screen, string, error) {
 	body["token"] = c.token
-	response, err := c.Post(c.url+"api/"+action, "application/json", bytes.NewReader(must(json.Marshal(body))))
+	response, err := c.Post(c.url+"api/"+action, "application/json", bytes.NewReader(testkit.Must(json.Marshal(body))))
 	if err != nil {
 		return nil, "", err
 	}
@@ -81,7 +75,7 @@ func (c client) post(action string, body fields) (*session.Screen, string, error
 
 func (c client) must(action string, body fields) *session.Screen {
 	screen, _, err := c.post(action, body)
-	return must(screen, err)
+	return testkit.Must(screen, err)
 }
 
 // anyAnswer ends a screen in a way that the server accepts. The number picks among the choices.
