@@ -25,6 +25,9 @@ const (
 	AsLIME Form = "lime"
 )
 
+// Forms lists them all. The recommender has a weight for each.
+var Forms = [...]Form{AsProof, AsContrast, AsRules, AsSHAP, AsLIME}
+
 // Explanation is an answer to "why?". Each form fills in the parts that it needs,
 // and they are shown in this order. All its strings are plain text.
 type Explanation struct {

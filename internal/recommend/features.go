@@ -22,12 +22,12 @@ const (
 	firstPlace
 	lastPlace
 	firstForm
-	featureCount = firstForm + len(Forms)
+	featureCount = firstForm + len(explain.Forms)
 )
 
 func featureNames() []string {
 	names := []string{"any", "fidelity", "stability", "brevity", "speed", "brief", "first", "last"}
-	for _, form := range Forms {
+	for _, form := range explain.Forms {
 		names = append(names, string(form))
 	}
 	return names
@@ -53,7 +53,7 @@ func typicalItem(form explain.Form) Item {
 
 func isAttribution(form explain.Form) bool { return form == explain.AsSHAP || form == explain.AsLIME }
 
-func formFeature(form explain.Form) int { return firstForm + slices.Index(Forms[:], form) }
+func formFeature(form explain.Form) int { return firstForm + slices.Index(explain.Forms[:], form) }
 
 func (it Item) features() vector {
 	v := vector{anyItem: 1, fidelity: it.Fidelity - typicalShare, stability: it.Stability - typicalShare, brevity: it.brevity() - 0.5, speed: it.speed() - 0.5}

@@ -40,9 +40,6 @@ func ParseGoal(name string) (Goal, error) {
 	return Goal(max(0, slices.Index(goalNames[:], name))), diag.OneOf("goal", name, goalNames[:]...)
 }
 
-// Forms lists the forms of explanation that a policy knows.
-var Forms = [...]explain.Form{explain.AsProof, explain.AsContrast, explain.AsRules, explain.AsSHAP, explain.AsLIME}
-
 // FidelityFloor is the least fidelity of an explanation that is offered. People can like a wrong explanation.
 const FidelityFloor = 0.7
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/recommend/slate"
 	"github.com/educe-ilp/educe/internal/store"
 )
@@ -181,7 +182,7 @@ func scanOffer(rows *sql.Rows) (o Offer, err error) {
 	share := func(v float64) bool { return v >= 0 && v <= 1+1e-9 }
 	switch {
 	case slices.ContainsFunc(o.Items, func(it Item) bool {
-		return !slices.Contains(Forms[:], it.Form) || !share(it.Fidelity) || !share(it.Stability) || it.Size < 0 || it.Cost < 0
+		return !slices.Contains(explain.Forms[:], it.Form) || !share(it.Fidelity) || !share(it.Stability) || it.Size < 0 || it.Cost < 0
 	}):
 		return o, errors.New("an item has an unknown form or an impossible quality")
 	case len(o.Shown) == 0 || len(slices.Compact(slices.Sorted(slices.Values(o.Shown)))) < len(o.Shown) || slices.Min(o.Shown) < 0 || slices.Max(o.Shown) >= len(o.Items):

@@ -142,7 +142,7 @@ func (p *Policy) Likings(g Goal, items []Item) []Liking {
 	const leastWorth = 1e-6
 	var likings []Liking
 	total := 0.0
-	for _, form := range Forms {
+	for _, form := range explain.Forms {
 		if slices.ContainsFunc(items, func(it Item) bool { return it.Form == form }) {
 			likings = append(likings, Liking{form, max(leastWorth, p.score(g, []Item{typicalItem(form)}).Value([]int{0}))})
 			total += likings[len(likings)-1].Share
@@ -161,7 +161,7 @@ func Goals() []Goal { return []Goal{Justify, Debug, Learn} }
 // Typical returns an item of each form, all of the same quality.
 func Typical() []Item {
 	var items []Item
-	for _, form := range Forms {
+	for _, form := range explain.Forms {
 		items = append(items, typicalItem(form))
 	}
 	return items

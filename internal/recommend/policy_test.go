@@ -25,7 +25,7 @@ func shelf() []Item {
 
 func TestDefaultGoesByMeasuredQuality(t *testing.T) {
 	for _, g := range Goals() {
-		for _, good := range Forms {
+		for _, good := range explain.Forms {
 			items := Typical()
 			for i := range items {
 				if items[i].Fidelity, items[i].Stability = 0.75, 0.7; items[i].Form == good {
@@ -209,7 +209,7 @@ func TestBestEqualsComputingEveryForm(t *testing.T) {
 			p.future[g][i] = rng.NormFloat64() / 5
 		}
 		var all []*explain.Explanation
-		for _, form := range Forms {
+		for _, form := range explain.Forms {
 			e := &explain.Explanation{Form: form, Foil: &explain.Foil{}, Rules: []explain.Rule{{}},
 				Quality: explain.Quality{Fidelity: 0.6 + 0.4*rng.Float64(), Stability: rng.Float64(), Size: rng.IntN(30), Cost: 1 << rng.IntN(30)}}
 			if isAttribution(form) {
@@ -218,9 +218,9 @@ func TestBestEqualsComputingEveryForm(t *testing.T) {
 			all = append(all, e)
 		}
 		spared += len(all)
-		got, err := p.Best(g, Forms[:], func(form explain.Form) (*explain.Explanation, error) {
+		got, err := p.Best(g, explain.Forms[:], func(form explain.Form) (*explain.Explanation, error) {
 			spared--
-			return all[slices.Index(Forms[:], form)], nil
+			return all[slices.Index(explain.Forms[:], form)], nil
 		})
 		var want *explain.Explanation
 		if offered, items, _ := Faithful(all); items != nil {

@@ -70,7 +70,7 @@ func readRows(path string, needed, optional []string, each func(cell func(column
 
 func parseForm(name string) (explain.Form, error) {
 	var names []string
-	for _, form := range Forms {
+	for _, form := range explain.Forms {
 		names = append(names, string(form))
 	}
 	return explain.Form(name), diag.OneOf("form", name, names...)
@@ -94,7 +94,7 @@ func readPreferences(path string) ([][]Offer, []diag.Message, error) {
 		if shown == "" && cell("rejected") != "" {
 			shown = chosen + " " + cell("rejected")
 		}
-		forms := Forms[:]
+		forms := explain.Forms[:]
 		if shown != "" {
 			forms = nil
 			for _, name := range strings.FieldsFunc(shown, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {

@@ -28,7 +28,7 @@ func (r *Report) WriteRewards(w io.Writer, as explain.Form) error {
 	rows := [][]string{{"form", "effect", "error", "people", "simulated"}}
 	for _, e := range effects {
 		form := explain.Form(strings.ToLower(cmp.Or(string(as), e.Of)))
-		if !slices.Contains([]explain.Form{explain.AsProof, explain.AsContrast, explain.AsRules, explain.AsSHAP, explain.AsLIME}, form) {
+		if !slices.Contains(explain.Forms[:], form) {
 			return fmt.Errorf("the recommender knows no form %q; say which was shown with --as proof, contrast, rules, shap or lime", form)
 		}
 		rows = append(rows, []string{
