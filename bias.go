@@ -13,7 +13,9 @@ func (t *Task) Bias(ctx context.Context, opts Options) (string, error) {
 	if t.task == nil {
 		return "", errors.New("only a Prolog task has a bias")
 	}
-	opts = opts.withDefaults()
+	if opts = opts.withDefaults(); len(t.task.Bias.Meta.Metarules) > 0 && opts.Method != "search" {
+		return "", errors.New("this task's bias is its metarules, and nothing is inferred; add --method search to see what that would use")
+	}
 	if _, err := t.task.Check(); err != nil {
 		return "", err
 	}

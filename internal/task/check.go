@@ -45,6 +45,9 @@ func (t *Task) Suspicions() []diag.Message {
 	c.suspectTypes()
 	c.suspectConstants()
 	c.suspectUnlisted()
+	if c.hasMetarules() && len(t.Bias.Body) == 0 {
+		c.warn(diag.Place{}, "the metarules have no predicate to use; declare each as in body_pred(parent/2).")
+	}
 	return c.warnings
 }
 

@@ -91,6 +91,8 @@ func (t *typer) rename() {
 			names = append(names, "number")
 		case slices.Equal(c.sorts, []sort{t.listSort()}):
 			names = append(names, "list")
+		case slices.ContainsFunc(t.Bias.Heads, func(m task.Mode) bool { return string(m.Name) == c.label }):
+			names = append(names, "thing")
 		}
 		if free := slices.DeleteFunc(names, t.taken); len(free) > 0 {
 			c.label = free[0]

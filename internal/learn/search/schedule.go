@@ -21,14 +21,16 @@ const (
 func (l *learner) search() {
 	budget := l.opts.Budget
 	l.open(l.stages[0])
+	complementAt := int64(firstComplement)
 	for !budget.Spent() && !l.done() {
 		for _, a := range l.attempts {
 			l.follow(a)
 		}
 		active := l.active()
-		if !l.complemented && len(l.stages) > 1 && (budget.Used() > complementAfter || len(active) == 0 && l.due(true) == nil) {
+		if complementAt <= lastComplement && len(l.stages) > 1 && (budget.Used() > complementAt || len(active) == 0 && l.due(true) == nil) {
 			l.hopeless = l.best.from == nil && l.Untouched()
-			l.complement()
+			l.complement(complementAt / 4)
+			complementAt *= 10
 			continue
 		}
 		if next := l.due(len(active) == 0); next != nil {

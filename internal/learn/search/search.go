@@ -48,8 +48,8 @@ type learner struct {
 	patience   int64         // the work after which the bias is widened
 	obstacle   *diag.Message // the limit that keeps out a program that fits
 	unlisted   []prove.Value // see unlabelled
-	// complemented means that the negatives have been tried as the target, and hopeless that the background says nothing of the positives.
-	complemented, hopeless bool
+	// hopeless means that the background says nothing of the positives.
+	hopeless bool
 	// struck means that a rule fell short of the bias's Acceptance, and severity is the factor that this has put on covered negatives.
 	struck   bool
 	severity float64
