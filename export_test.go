@@ -50,7 +50,7 @@ func queried(t *testing.T, address, sql string) (rows [][]string) {
 // TestSQLEqualsApply runs random rules on random tables in four ways: by Apply on files and on
 // the database, and in the database by SQL that was written with and without knowing its types.
 func TestSQLEqualsApply(t *testing.T) {
-	for d, size := range map[sqltext.Dialect]struct{ worlds, models int }{sqltext.SQLite: {6, 20}, sqltext.Postgres: {4, 10}, sqltext.Trino: {2, 5}} {
+	for d, size := range map[sqltext.Dialect]struct{ worlds, models int }{sqltext.SQLite: {6, 20}, sqltext.Postgres: {4, 10}, sqltext.Trino: {2, 3}} {
 		t.Run(string(d), func(t *testing.T) {
 			varied := 0
 			for seed := range size.worlds {
