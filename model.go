@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"os"
 
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/safefile"
@@ -50,11 +49,14 @@ type Model struct {
 	inputs []string
 }
 
+// maxModelBytes is also the most that an ONNX file can hold.
+const maxModelBytes = 2 << 30
+
 // Open reads the model in a file.
 func Open(path string) (*Model, error) {
-	data, err := os.ReadFile(path)
+	data, err := safefile.Read(path, maxModelBytes)
 	if err != nil {
-		return nil, fileError(err)
+		return nil, err
 	}
 	var m model
 	for _, k := range kinds() {

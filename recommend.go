@@ -27,11 +27,11 @@ type Reader struct {
 func (r Reader) policy() (*recommend.Policy, error) {
 	policy, err := recommend.OpenPolicy(r.Policy)
 	if err != nil || r.Log == "" {
-		return policy, fileError(err)
+		return policy, err
 	}
 	log, err := recommend.OpenLog(r.Log)
 	if err != nil {
-		return nil, fileError(err)
+		return nil, err
 	}
 	defer log.Close()
 	history, err := log.History(r.Person)

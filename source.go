@@ -2,13 +2,12 @@ package educe
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/safefile"
 	"github.com/educe-ilp/educe/internal/source/popper"
 	"github.com/educe-ilp/educe/internal/table"
 	"github.com/educe-ilp/educe/internal/task"
@@ -72,6 +71,8 @@ type LoadOptions struct {
 	Ensemble EnsembleOptions
 	// Threads defaults to one for each core.
 	Threads int
+	// Memory, unless it is 0, stops Load with an error once the process has more bytes of live data than this.
+	Memory int64
 	// Background, Examples and Bias name files to take in place of a Prolog task's own.
 	Background, Examples, Bias string
 	Uncertain                  UncertainOptions
@@ -92,11 +93,15 @@ type LoadOptions struct {
 // a Popper task, which is a folder with exs.pl
 // and, if wanted, bk.pl and bias.pl. If ctx ends first, Load returns its error.
 func Load(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
+	ctx, stop := capMemory(ctx, opts.Memory)
+	defer stop()
 	known := ""
 	for _, s := range sources() {
 		if s.recognises(path, opts) {
 			t, err := s.load(ctx, path, opts)
-			if err != nil && ctx.Err() != nil {
+			if err != nil && context.Cause(ctx) == errMemory {
+				return nil, diag.At(diag.Place{File: path}, "this takes more than the %d MB of memory allowed; raise --memory, or give less of it", opts.Memory>>20)
+			} else if err != nil && ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 			if err == nil {
@@ -112,18 +117,10 @@ func Load(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
 		known += "\n  " + s.described
 	}
 	if _, err := os.Stat(path); err != nil {
-		return nil, fileError(err)
+		return nil, safefile.Located(path, err)
 	}
 	if filepath.Ext(path) == ".pl" && exists(popper.Locate(filepath.Dir(path)).Examples) {
 		return nil, diag.At(diag.Place{File: path}, "this is no whole task; give its folder, %s", filepath.Dir(path))
 	}
 	return nil, diag.At(diag.Place{File: path}, "this is no source that educe reads; give one of:%s", known)
-}
-
-// fileError gives a failure to read a file the form of other messages.
-func fileError(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return diag.At(diag.Place{File: failure.Path}, "%v", failure.Err)
-	}
-	return err
 }

@@ -1,6 +1,7 @@
 package educe
 
 import (
+	"context"
 	"errors"
 	"runtime/metrics"
 	"sync"
@@ -64,6 +65,24 @@ func watch(work *fit.Options, opts Options, stop func(cause error)) (end func())
 		close(ended)
 		watcher.Wait()
 	}
+}
+
+// capMemory returns a context that ends, with the cause errMemory, once live data passes limit. A limit of 0 is none.
+func capMemory(ctx context.Context, limit int64) (_ context.Context, end func()) {
+	if limit == 0 {
+		return ctx, func() {}
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	var check func()
+	check = func() {
+		if liveHeap() > limit {
+			stop(errMemory)
+		} else if ctx.Err() == nil {
+			time.AfterFunc(memoryInterval, check)
+		}
+	}
+	time.AfterFunc(memoryInterval, check)
+	return ctx, func() { stop(nil) }
 }
 
 func progressOf(best *fit.Result, done float64) Progress {

@@ -8,11 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -76,9 +73,12 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	}
 	root.SetArgs(args)
 	status := exitDone
-	ctx, stop, hide := forServers(args)
+	ctx, release := exitOnSignal(stderr)
+	defer release()
+	ctx, stop, hide := forServers(ctx, args)
 	defer stop()
 	switch err := root.ExecuteContext(ctx); {
+	case err != nil && errors.Is(err, a.stdout.Flush()): // reported below
 	case errors.Is(err, errNoProgram):
 		status = exitNoProgram
 	case err != nil:
@@ -88,7 +88,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		status = exitBadInput
 	}
 	if err := a.stdout.Flush(); err != nil {
-		fmt.Fprintf(stderr, "error: %v\n", err)
+		fmt.Fprintf(stderr, "error: cannot write the output: %v\n", diag.Messages(err)[0].Text)
 		return exitBadInput
 	}
 	return status
@@ -158,11 +158,17 @@ func operands(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// interruptible returns a context that Ctrl-C or SIGTERM ends. A second signal ends the process.
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+// abridge cuts down a message that quotes a great length of input.
+func abridge(message string) string {
+	const longest, longestWord = 2000, 200
+	if len(message) <= longest {
+		return message
+	}
+	words := strings.Split(message, " ")
+	for i, word := range words {
+		words[i] = shorten(word, longestWord)
+	}
+	return shorten(strings.Join(words, " "), longest)
 }
 
 // fail reports bad input or usage. hide takes secrets out of it.
@@ -172,7 +178,7 @@ func (a *app) fail(err error, hide *strings.Replacer) {
 	}
 	messages := diag.Messages(err)
 	for i, m := range messages {
-		m.File, m.Text = hide.Replace(m.File), hide.Replace(m.Text)
+		m.File, m.Text = hide.Replace(m.File), abridge(hide.Replace(m.Text))
 		messages[i] = m
 		fmt.Fprintf(a.stderr, "error: %v\n", m)
 	}

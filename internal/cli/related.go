@@ -51,7 +51,7 @@ func showRelated(out *report, r *educe.RelatedResult) error {
 
 // forServers returns the context of a command. If an argument is the address of a server, a signal ends
 // the context rather than the process, so that the server is told to stop. hide takes their secrets out of a message.
-func forServers(args []string) (ctx context.Context, stop func(), hide *strings.Replacer) {
+func forServers(ctx context.Context, args []string) (_ context.Context, stop func(), hide *strings.Replacer) {
 	var pairs []string
 	for _, arg := range args {
 		if _, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
@@ -61,7 +61,7 @@ func forServers(args []string) (ctx context.Context, stop func(), hide *strings.
 			pairs = append(pairs, arg, educe.Redact(arg))
 		}
 	}
-	if ctx, stop = context.Background(), func() {}; pairs != nil {
+	if stop = func() {}; pairs != nil {
 		ctx, stop = interruptible(ctx)
 	}
 	return ctx, stop, strings.NewReplacer(pairs...)

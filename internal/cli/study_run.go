@@ -90,14 +90,16 @@ They go into a store of their own, are labelled as simulated, and are no evidenc
 	var s session.Simulation
 	positiveFlag(cmd.Flags(), &s.People, "people", "simulate `N` people (default: as many as the study needs)")
 	cmd.Flags().Float64Var(&s.Effect, "effect", 0, "an explanation adds this `SHARE` to the chance of knowing an answer")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, stop := interruptible(cmd.Context())
+		defer stop()
 		study, err := design.Load(args[0])
 		if err != nil {
 			return err
 		}
 		path := session.StorePath(args[0], true)
 		s.People, s.Seed = cmp.Or(s.People, max(study.PeoplePerArm, 1)*len(study.Arms)), a.options.Seed
-		if err := session.Simulate(study, path, s); err != nil {
+		if err := session.Simulate(ctx, study, path, s); err != nil {
 			return err
 		}
 		out := newReport()

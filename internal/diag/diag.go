@@ -5,6 +5,7 @@ package diag
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 )
 
@@ -67,13 +68,16 @@ func (l List) Err() error {
 	return l
 }
 
-// Messages returns the messages in err. Any other error becomes one message with no place.
+// Messages returns the messages in err. Any other error becomes one message, whose place is the file that it names, if any.
 func Messages(err error) List {
 	if l, ok := errors.AsType[List](err); ok {
 		return l
 	}
 	if m, ok := errors.AsType[Message](err); ok {
 		return List{m}
+	}
+	if failure, ok := err.(*fs.PathError); ok {
+		return List{At(Place{File: failure.Path}, "%v", failure.Err)}
 	}
 	return List{{Text: err.Error()}}
 }

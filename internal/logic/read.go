@@ -9,6 +9,9 @@ import (
 	"github.com/educe-ilp/educe/internal/diag"
 )
 
+// MaxFileBytes bounds a file of Prolog text.
+const MaxFileBytes = 1 << 30
+
 // MaxDepth bounds how deeply brackets and operators nest in one term. A list's length does not count.
 const MaxDepth = 10_000
 

@@ -3,12 +3,12 @@ package logic
 import (
 	"bytes"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/safefile"
 )
 
 // FormatVersion is the version of the rule files that Program.String writes.
@@ -197,7 +197,7 @@ type Note struct {
 // ReadNotes returns the notes that have a line to themselves in any Prolog file, without reading its clauses.
 // A file that is not there has none, since a background may be made in memory.
 func ReadNotes(path string) ([]Note, error) {
-	data, err := os.ReadFile(path)
+	data, err := safefile.Read(path, MaxFileBytes)
 	if err != nil || !bytes.Contains(data, []byte(noteMark)) {
 		return nil, nil
 	}

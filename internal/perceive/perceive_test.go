@@ -101,7 +101,7 @@ func TestBadInputIsNamedWithItsPlace(t *testing.T) {
 		{"in/a.png", "text", "in", "", "a.png: this cannot be read as a PNG or JPEG image"},
 		{"in/notes.txt", "text", "in", "", "in: there are no PNG or JPEG images"},
 		{"in.idx", string(idx(make([]byte, 5), 2, 2, 2)), "in.idx", "", "in.idx: item 2 of 2 cannot be read"},
-		{"in.idx", string(idx(nil, 1, 1<<20, 1<<20)), "in.idx", "", "in.idx: its images have 1099511627776 pixels"},
+		{"in.idx", string(idx(nil, 1, 1<<20, 1<<20)), "in.idx", "", "in.idx: an image is 1048576 by 1048576 pixels"},
 		{"in.csv", "name,x,y\na,1,2\nb,3,four\n", "in.csv", "", `in.csv:3: y is "four"`},
 		{"in.csv", "name,x\na,1\na,2\n", "in.csv", "", "in.csv:3: this is the second to be called a"},
 		{"in.csv", "name,x\na,1\n", "in.csv", "name,label\nb,1\n", "labels.csv:2: b is not in"},

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"image"
 	_ "image/jpeg" // registers the format
 	_ "image/png"  // registers the format
@@ -21,11 +22,22 @@ import (
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/safefile"
 	"github.com/educe-ilp/educe/internal/table"
 )
 
-// maxPixels bounds one image.
-const maxPixels = 1 << 26
+// Limits on one image. Scaling takes memory for each line of it.
+const (
+	maxPixels = 1 << 26
+	maxSide   = 1 << 16
+)
+
+func checkSize(width, height uint64) error {
+	if pixels := width * height; pixels == 0 || pixels > maxPixels || max(width, height) > maxSide {
+		return fmt.Errorf("an image is %d by %d pixels; educe takes from 1 to %d million, and at most %d on a side", width, height, maxPixels/1_000_000, maxSide)
+	}
+	return nil
+}
 
 // Read reads a folder of PNG and JPEG files, a table with a name and a vector in each row, or an IDX file.
 func Read(ctx context.Context, source string) (*Set, error) {
@@ -43,18 +55,7 @@ func Read(ctx context.Context, source string) (*Set, error) {
 	if err == nil && len(s.Names) == 0 {
 		err = errors.New("there are no PNG or JPEG images or vectors here")
 	}
-	return s, located(source, err)
-}
-
-// located gives an error the place of a file, unless it has a place.
-func located(file string, err error) error {
-	if _, ok := errors.AsType[diag.Message](err); ok || err == nil {
-		return err
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return diag.At(diag.Place{File: file}, "%v", err)
+	return s, safefile.Located(source, err)
 }
 
 func isImageFile(name string) bool {
@@ -66,13 +67,13 @@ func (s *Set) readFolder(ctx context.Context) error {
 		file := filepath.Join(s.Source, name)
 		switch {
 		case err != nil:
-			return located(file, err)
+			return safefile.Located(file, err)
 		case entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || !isImageFile(name):
 			return ctx.Err()
 		}
 		picture, err := decode(file)
 		if err != nil {
-			return located(file, err)
+			return safefile.Located(file, err)
 		}
 		s.Files = append(s.Files, file)
 		if err := s.addImage(logic.Atom(strings.TrimSuffix(name, filepath.Ext(name))), picture, file); err != nil {
@@ -94,8 +95,8 @@ func decode(file string) (image.Image, error) {
 	size, _, err := image.DecodeConfig(f)
 	if err != nil {
 		return nil, unreadable(err)
-	} else if int64(size.Width)*int64(size.Height) > maxPixels {
-		return nil, diag.At(diag.Place{File: file}, "this image is %d by %d pixels; scale it to under %d million", size.Width, size.Height, maxPixels/1_000_000)
+	} else if err := checkSize(uint64(size.Width), uint64(size.Height)); err != nil {
+		return nil, err
 	}
 	if _, err := f.Seek(0, io.SeekStart); err != nil {
 		return nil, err
@@ -151,14 +152,13 @@ func readIDX(file string, dimensions int, each func(item []byte, sizes []uint32)
 	if err := binary.Read(r, binary.BigEndian, header); err != nil || header[0] != uint32(unsignedBytes+dimensions) {
 		return diag.At(at, "this is no table, and no IDX file of bytes in %d dimensions", dimensions)
 	}
-	size := uint64(1)
-	for _, n := range header[2:] {
-		size *= uint64(n)
+	sides := slices.Concat(header[2:], []uint32{1, 1})
+	if err := checkSize(uint64(sides[1]), uint64(sides[0])); err != nil {
+		return err
+	} else if header[1] > maxImages {
+		return errTooMany(at, maxImages)
 	}
-	if size == 0 || size > maxPixels {
-		return diag.At(at, "its images have %d pixels each; educe takes from 1 to %d", size, maxPixels)
-	}
-	item := make([]byte, size)
+	item := make([]byte, sides[0]*sides[1])
 	for i := range header[1] {
 		if _, err := io.ReadFull(r, item); err != nil {
 			return diag.At(at, "item %d of %d cannot be read (%v)", i+1, header[1], err)
@@ -209,7 +209,7 @@ func (s *Set) readVectors() error {
 func (s *Set) ReadLabels(file string) error {
 	s.Files = append(s.Files, file)
 	if table.IsFile(file) {
-		return located(file, s.readLabelTable(file))
+		return safefile.Located(file, s.readLabelTable(file))
 	}
 	err := readIDX(file, 1, func(label []byte, _ []uint32) error {
 		if s.Labels = append(s.Labels, logic.Int(label[0])); len(s.Labels) > len(s.Names) {
@@ -220,7 +220,7 @@ func (s *Set) ReadLabels(file string) error {
 	if err == nil && len(s.Labels) < len(s.Names) {
 		err = diag.At(diag.Place{File: file}, "there are %d labels for the %d images of %s", len(s.Labels), len(s.Names), s.Source)
 	}
-	return located(file, err)
+	return safefile.Located(file, err)
 }
 
 func (s *Set) readLabelTable(file string) error {

@@ -15,8 +15,15 @@ import (
 // Side is the width and height to which every image is scaled.
 const Side = 28
 
-// maxNumbers bounds a Set to 2 GiB.
-const maxNumbers = 1 << 29
+// maxNumbers bounds a Set to 2 GB.
+const (
+	maxNumbers = 1 << 29
+	maxImages  = maxNumbers / (Side * Side)
+)
+
+func errTooMany(at diag.Place, most int) error {
+	return diag.At(at, "there are more than %d images or vectors, which is all that fit in 2 GB; use fewer", most)
+}
 
 // Set holds percepts: images, or vectors of one length.
 type Set struct {
@@ -45,7 +52,7 @@ func (s *Set) add(name logic.Term, at diag.Place) ([]float32, error) {
 	if _, taken := s.index[logic.Format(name)]; taken {
 		return nil, diag.At(at, "this is the second to be called %s; rename one", logic.Format(name))
 	} else if len(s.numbers)+s.Width > maxNumbers {
-		return nil, diag.At(at, "there are more than %d images or vectors, which is all that fit in 2 GiB; use fewer", len(s.Names))
+		return nil, errTooMany(at, len(s.Names))
 	}
 	s.index[logic.Format(name)], s.Names = len(s.Names), append(s.Names, name)
 	s.numbers = append(s.numbers, make([]float32, s.Width)...)

@@ -5,15 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/safefile"
 )
 
 const (
-	policyFormat  = "educe policy"
-	policyVersion = 1
+	policyFormat   = "educe policy"
+	policyVersion  = 1
+	maxPolicyBytes = 1 << 20
 	// maxWeight is far above any that training gives. It keeps sums finite.
 	maxWeight = 1e6
 )
@@ -93,7 +94,7 @@ func OpenPolicy(path string) (*Policy, error) {
 	if path == "" {
 		return Default(), nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := safefile.Read(path, maxPolicyBytes)
 	if err != nil {
 		return nil, err
 	}

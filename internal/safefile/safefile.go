@@ -1,16 +1,18 @@
-// Package safefile writes output files whole or not at all, and never over an input.
+// Package safefile reads files up to a limit, and writes them whole or not at all, and never over an input.
 package safefile
 
 import (
 	"bufio"
-
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/educe-ilp/educe/internal/diag"
 )
@@ -61,7 +63,11 @@ func write(path string, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
 	if exists && !old.Mode().IsRegular() {
-		return fillFile(path, os.O_WRONLY, 0, fill)
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return fillFile(file, fill)
 	}
 	mode := fs.FileMode(0o666)
 	if exists {
@@ -70,25 +76,57 @@ func write(path string, fill func(io.Writer) error) error {
 			return err
 		}
 	}
-	draft := filepath.Join(filepath.Dir(path), ".educe-"+strconv.FormatUint(rand.Uint64(), 36))
-	defer os.Remove(draft)
-	if err := fillFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, fill); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
-}
-
-func fillFile(path string, flag int, mode fs.FileMode, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, flag, mode)
+	draft, err := newDraft(filepath.Dir(path), mode)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	w := bufio.NewWriter(file)
-	if err := fill(w); err != nil {
+	defer dropDraft(draft)
+	if err := fillFile(draft, fill); err != nil {
 		return err
 	}
-	if err := w.Flush(); err != nil {
+	drafts.Lock()
+	defer drafts.Unlock()
+	return os.Rename(draft.Name(), path)
+}
+
+// drafts are the files being written. They belong to the process, as the signal that abandons them does.
+var drafts struct {
+	sync.Mutex
+	files []*os.File
+}
+
+func newDraft(folder string, mode fs.FileMode) (*os.File, error) {
+	drafts.Lock()
+	defer drafts.Unlock()
+	file, err := os.OpenFile(filepath.Join(folder, ".educe-"+strconv.FormatUint(rand.Uint64(), 36)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err == nil {
+		drafts.files = append(drafts.files, file)
+	}
+	return file, err
+}
+
+func dropDraft(file *os.File) {
+	drafts.Lock()
+	defer drafts.Unlock()
+	os.Remove(file.Name())
+	drafts.files = slices.DeleteFunc(drafts.files, func(f *os.File) bool { return f == file })
+}
+
+// Abandon removes what is half written, for a process that is about to exit. No Write of a file returns after it.
+func Abandon() {
+	drafts.Lock()
+	for _, file := range drafts.files {
+		file.Close()
+		os.Remove(file.Name())
+	}
+}
+
+func fillFile(file *os.File, fill func(io.Writer) error) error {
+	defer file.Close()
+	w := bufio.NewWriter(file)
+	failure := fill(w)
+	// A failed write stays in w, and fill may have put it in other words.
+	if err := cmp.Or(w.Flush(), failure); err != nil {
 		return err
 	}
 	return file.Close()

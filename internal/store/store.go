@@ -13,9 +13,10 @@ import (
 	"strings"
 	"sync"
 
-	_ "modernc.org/sqlite" // the driver "sqlite"
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 
-	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/safefile"
 )
 
 // Format is one kind of store.
@@ -49,13 +50,24 @@ const maxBatch = 256
 // Open opens the store at path. If there is no such file it makes one that only its owner can read.
 func Open(path string, f Format) (*DB, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		err = file.Close()
+	if errors.Is(err, os.ErrExist) {
+		return open(path, f, true)
+	} else if err != nil {
+		return nil, safefile.Located(path, err)
 	}
-	if err != nil && !errors.Is(err, os.ErrExist) {
-		return nil, err
+	file.Close() // it is empty, so nothing can be lost
+	db, err := open(path, f, true)
+	if err != nil {
+		Remove(path)
 	}
-	return open(path, f, true)
+	return db, err
+}
+
+// Remove deletes a store that is closed, if it is there, with the files that SQLite keeps beside it.
+func Remove(path string) {
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+		os.Remove(path + suffix)
+	}
 }
 
 // OpenExisting opens a store that must be there already.
@@ -84,11 +96,20 @@ func open(path string, f Format, create bool) (*DB, error) {
 	handle.SetMaxIdleConns(4)
 	if err := prepare(handle, f, create); err != nil {
 		handle.Close()
-		return nil, diag.At(diag.Place{File: path}, "%v", err)
+		return nil, safefile.Located(path, plain(err))
 	}
 	db := &DB{DB: handle, writes: make(chan write, maxBatch), closed: make(chan struct{})}
 	go db.commitAll()
 	return db, nil
+}
+
+// plain puts a failure of the disk in the user's terms.
+func plain(err error) error {
+	const primary = 0xff // the bits of a code that give its kind
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && (failure.Code()&primary == codes.SQLITE_FULL || failure.Code()&primary == codes.SQLITE_IOERR) {
+		return fmt.Errorf("the disk is full or failing: %w", failure)
+	}
+	return err
 }
 
 // prepare checks the marks of a file, or sets up an empty one. It changes no file of another kind.
@@ -147,9 +168,9 @@ func (db *DB) commitAll() {
 		err := db.commit(batch)
 		for _, w := range batch {
 			if err != nil && len(batch) > 1 {
-				w.done <- db.commit([]write{w}) // so that one bad write does not fail the others
+				w.done <- plain(db.commit([]write{w})) // so that one bad write does not fail the others
 			} else {
-				w.done <- err
+				w.done <- plain(err)
 			}
 		}
 	}
@@ -172,7 +193,7 @@ func (db *DB) commit(batch []write) error {
 // Scrub empties the write-ahead log, so that rows that were deleted are in none of the store's files.
 func (db *DB) Scrub() error {
 	_, err := db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
-	return err
+	return plain(err)
 }
 
 // Close finishes the writes that wait, and closes the file.

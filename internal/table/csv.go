@@ -109,7 +109,7 @@ type scanner struct {
 }
 
 func newScanner(file string, in io.Reader, separator byte) *scanner {
-	s := &scanner{Scanner: bufio.NewScanner(in), file: file, separator: separator, line: 1}
+	s := &scanner{Scanner: bufio.NewScanner(fullReader{in}), file: file, separator: separator, line: 1}
 	s.Buffer(make([]byte, 64<<10), MaxRowBytes)
 	s.Split(s.split)
 	return s
@@ -167,6 +167,8 @@ func (s *scanner) split(data []byte, atEOF bool) (int, []byte, error) {
 			s.rec.cells = append(s.rec.cells, data[start:i])
 		}
 		switch {
+		case len(s.rec.cells) > MaxColumns:
+			return 0, nil, fmt.Errorf("this row has more than %d cells", MaxColumns)
 		case i+1 >= len(data) && !atEOF:
 			return 0, nil, nil
 		case i == len(data):

@@ -25,7 +25,7 @@ import (
 var errDamaged = errors.New("this is not a Parquet file, or it is damaged or encrypted")
 
 func (r *Reader) openParquet(f *os.File) error {
-	meta, err := readFooter(f)
+	meta, err := readFooter(f, r.size)
 	if err != nil {
 		return err
 	}
@@ -36,9 +36,17 @@ func (r *Reader) openParquet(f *os.File) error {
 	if len(columns) == 0 || len(columns) > MaxColumns {
 		return fmt.Errorf("the file has %d plain columns; it needs 1 to %d", len(columns), MaxColumns)
 	}
+	cells := 0.0
+	for _, group := range meta.RowGroups {
+		cells += float64(max(0, group.NumRows)) * float64(len(columns))
+	}
+	if cells > float64(max(leastRoom/cellBytes, maxGrowth*r.size)) {
+		return errGrowth()
+	}
 	var header []string
+	room := r.room
 	for _, c := range columns {
-		header = append(header, c.schema.Name)
+		header, c.room = append(header, c.schema.Name), &room
 	}
 	r.setHeader(header)
 	groups, left := meta.RowGroups, int64(0)
@@ -52,7 +60,7 @@ func (r *Reader) openParquet(f *os.File) error {
 				return record{}, errDamaged
 			}
 			for _, c := range columns {
-				c.start(f, &groups[0].Columns[c.leaf].MetaData)
+				c.start(f, &groups[0].Columns[c.leaf].MetaData, left)
 			}
 		}
 		left--
@@ -67,24 +75,20 @@ func (r *Reader) openParquet(f *os.File) error {
 	return nil
 }
 
-func readFooter(f *os.File) (*format.FileMetaData, error) {
-	size, err := f.Seek(0, io.SeekEnd)
-	if err != nil {
-		return nil, err
-	}
+func readFooter(f *os.File, size int64) (*format.FileMetaData, error) {
 	var tail [8]byte
 	if _, err := f.ReadAt(tail[:], size-8); err != nil || string(tail[4:]) != "PAR1" {
 		return nil, errDamaged
 	}
 	length := int64(binary.LittleEndian.Uint32(tail[:]))
-	if length > size-8 {
+	if length > min(size-8, maxPageBytes) {
 		return nil, errDamaged
 	}
 	footer, meta := make([]byte, length), new(format.FileMetaData)
 	if _, err := f.ReadAt(footer, size-8-length); err != nil {
 		return nil, err
 	}
-	if thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes(footer)).Decode(meta) != nil || len(meta.Schema) == 0 {
+	if decodeThrift(new(thrift.CompactProtocol).NewReaderFromBytes(footer), meta) != nil || len(meta.Schema) == 0 {
 		return nil, errDamaged
 	}
 	return meta, nil

@@ -7,10 +7,11 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"sync"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/compress/lz4"
 	"github.com/parquet-go/parquet-go/compress/snappy"
-	"github.com/parquet-go/parquet-go/compress/zstd"
 	"github.com/parquet-go/parquet-go/encoding/delta"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -31,18 +32,21 @@ type parquetColumn struct {
 
 	in         *bufio.Reader
 	codec      format.CompressionCodec
-	zstd       zstd.Codec
+	unread     int64 // values of the row group
 	dictionary [][]byte
 	cells      [][]byte // what is left of the page
+	// room is the bytes that the pages of all columns may yet take, and held those of this one's dictionary and page.
+	room *int64
+	held [2]int64
 }
 
-func (c *parquetColumn) start(f io.ReaderAt, meta *format.ColumnMetaData) {
+func (c *parquetColumn) start(f io.ReaderAt, meta *format.ColumnMetaData, rows int64) {
 	offset := meta.DataPageOffset
 	if meta.DictionaryPageOffset > 0 && (offset == 0 || meta.DictionaryPageOffset < offset) {
 		offset = meta.DictionaryPageOffset
 	}
 	c.in = bufio.NewReader(io.NewSectionReader(f, offset, meta.TotalCompressedSize))
-	c.codec, c.dictionary, c.cells = meta.Codec, nil, nil
+	c.codec, c.unread, c.dictionary, c.cells = meta.Codec, rows, nil, nil
 }
 
 func (c *parquetColumn) next() ([]byte, error) {
@@ -64,13 +68,13 @@ func (c *parquetColumn) readPage() (err error) {
 		}
 	}()
 	var h format.PageHeader
-	if thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(c.in)).Decode(&h) != nil {
-		return errDamaged
+	if err := decodeThrift(new(thrift.CompactProtocol).NewReader(c.in), &h); err != nil {
+		return err
 	}
 	v1, v2, dictionary := h.DataPageHeader.V, h.DataPageHeaderV2.V, h.DictionaryPageHeader.V
 	n := int(max(v1.NumValues, v2.NumValues, dictionary.NumValues))
-	if max(h.CompressedPageSize, h.UncompressedPageSize) > maxPageBytes || n > maxPageValues {
-		return fmt.Errorf("a page is larger than %d MB or %d values", maxPageBytes>>20, maxPageValues)
+	if err := c.admit(&h, n); err != nil {
+		return err
 	}
 	data := make([]byte, h.CompressedPageSize)
 	if _, err := io.ReadFull(c.in, data); err != nil {
@@ -100,7 +104,7 @@ func (c *parquetColumn) readPage() (err error) {
 		c.cells, err = c.values(data, encoding, n)
 		return err
 	}
-	defined, err := (&rle.Encoding{BitWidth: 1}).DecodeLevels(nil, levels)
+	defined, err := (&rle.Encoding{BitWidth: 1}).DecodeLevels(nil, runsOf(levels, 1, n))
 	if err != nil {
 		return err
 	}
@@ -117,23 +121,56 @@ func (c *parquetColumn) readPage() (err error) {
 	return nil
 }
 
+// admit checks what the header of a page of n values claims.
+func (c *parquetColumn) admit(h *format.PageHeader, n int) error {
+	size := int64(max(h.CompressedPageSize, h.UncompressedPageSize))
+	if size > maxPageBytes || n > maxPageValues {
+		return fmt.Errorf("a page is larger than %d MB or %d values", maxPageBytes>>20, maxPageValues)
+	}
+	held := &c.held[0]
+	if h.Type != format.DictionaryPage {
+		held, c.unread = &c.held[1], c.unread-int64(n)
+	} else if int64(n) > 8*size {
+		return errDamaged
+	}
+	if *c.room, *held = *c.room+*held-size, size; *c.room < 0 {
+		return errGrowth()
+	} else if c.unread < 0 {
+		return errDamaged
+	}
+	return nil
+}
+
 // prefixed splits off the bytes that a leading 32-bit length counts.
 func prefixed(data []byte) (first, rest []byte) {
 	end := 4 + int(binary.LittleEndian.Uint32(data))
 	return data[4:end], data[end:]
 }
 
+// zstdDecoder never outgrows the buffer that it is given.
+var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
+	d, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true)) // the option is valid
+	return d
+})
+
 func (c *parquetColumn) decompress(data []byte, size int) ([]byte, error) {
-	dst := make([]byte, 0, size)
 	switch c.codec {
 	case format.Uncompressed:
 		return data, nil
 	case format.Snappy:
-		return new(snappy.Codec).Decode(dst, data)
+		if claimed, _ := binary.Uvarint(data); claimed > uint64(size) {
+			return nil, errDamaged
+		}
+		return new(snappy.Codec).Decode(make([]byte, 0, size), data)
 	case format.Zstd:
-		return c.zstd.Decode(dst, data)
+		const slack = 64 // lets the decoder copy whole words
+		data, err := zstdDecoder().DecodeAll(data, make([]byte, 0, size+slack))
+		if err != nil {
+			return nil, errDamaged
+		}
+		return data, nil
 	case format.Lz4Raw:
-		return new(lz4.Codec).Decode(dst, data)
+		return new(lz4.Codec).Decode(make([]byte, 0, size), data)
 	case format.Gzip:
 		in, err := gzip.NewReader(bytes.NewReader(data))
 		if err != nil {
@@ -152,7 +189,7 @@ func (c *parquetColumn) values(data []byte, encoding format.Encoding, n int) ([]
 	}
 	//lint:ignore SA1019 files in version 1 of the format still use PlainDictionary
 	if encoding == format.PlainDictionary || encoding == format.RLEDictionary {
-		indexes, err := new(rle.DictionaryEncoding).DecodeInt32(nil, data)
+		indexes, err := new(rle.DictionaryEncoding).DecodeInt32(nil, data[:1+len(runsOf(data[1:], int(data[0]), n))])
 		for i := 0; i < n && err == nil; i++ {
 			values[i] = c.dictionary[indexes[i]]
 		}
@@ -186,7 +223,7 @@ func (c *parquetColumn) decode(data []byte, encoding format.Encoding, n int) (fu
 	switch {
 	case kind == format.Boolean && encoding == format.RLE:
 		runs, _ := prefixed(data)
-		data, err = (&rle.Encoding{BitWidth: 1}).DecodeLevels(nil, runs)
+		data, err = (&rle.Encoding{BitWidth: 1}).DecodeLevels(nil, runsOf(runs, 1, n))
 		return func(i int) []byte { return data[i:] }, err
 	case kind == format.Boolean:
 		return func(i int) []byte { return append(scratch[:0], data[i/8]>>(i%8)&1) }, nil
@@ -201,6 +238,8 @@ func (c *parquetColumn) decode(data []byte, encoding format.Encoding, n int) (fu
 			}
 			return scratch[:size]
 		}, nil
+	case (encoding == format.DeltaBinaryPacked || encoding == format.DeltaLengthByteArray || encoding == format.DeltaByteArray) && deltaCount(data) > maxPageValues:
+		err = errDamaged
 	case encoding == format.DeltaBinaryPacked && kind == format.Int32:
 		v, err := new(delta.BinaryPackedEncoding).DecodeInt32(nil, data)
 		return func(i int) []byte { return binary.LittleEndian.AppendUint32(scratch[:0], uint32(v[i])) }, err

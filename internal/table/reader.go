@@ -3,25 +3,20 @@ package table
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
-	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/safefile"
 )
 
-// Limits on input, set well above what spreadsheets allow.
-const (
-	MaxColumns  = 100_000
-	MaxRowBytes = 16 << 20
-	// maxBatchBytes keeps offsets into a chunk within 32 bits.
-	maxBatchBytes = 2 << 30
-	// sampleRows are looked at to find the header and the separator.
-	sampleRows = 64
-)
+// sampleRows are looked at to find the header and the separator.
+const sampleRows = 64
 
 // Options say how to open a file. The zero value suits most.
 type Options struct {
@@ -76,6 +71,8 @@ type Reader struct {
 	repeated  bool
 	closer    io.Closer
 	scratch   []builder
+	// size is that of the file, or -1 for a pipe. room bounds the bytes of a Sheet, unless it is 0.
+	size, room int64
 }
 
 type builder struct {
@@ -92,9 +89,12 @@ func IsFile(path string) bool {
 func Open(path string, opts Options) (*Reader, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, safefile.Located(path, err)
 	}
-	r := &Reader{file: path, closer: f, shortRows: opts.ShortRows}
+	r := &Reader{file: path, closer: f, shortRows: opts.ShortRows, size: -1, room: maxStreamBytes}
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		r.size, r.room = info.Size(), roomFor(info.Size())
+	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".xlsx", ".xlsm":
 		err = r.openXLSX(f, opts.Sheet)
@@ -107,20 +107,9 @@ func Open(path string, opts Options) (*Reader, error) {
 	}
 	if err != nil {
 		f.Close()
-		return nil, fileError(path, err)
+		return nil, safefile.Located(path, err)
 	}
 	return r, nil
-}
-
-// fileError makes sure that err names the file.
-func fileError(path string, err error) error {
-	if _, ok := errors.AsType[diag.Message](err); ok {
-		return err
-	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
-	return diag.At(diag.Place{File: path}, "%v", err)
 }
 
 // FromRows reads rows from memory. Messages call the table name, and count its header as line 1.
@@ -164,9 +153,9 @@ func Read(path string, opts Options) (*Sheet, []diag.Message, error) {
 
 // All returns the rows that are left, which may be none.
 func (r *Reader) All() (*Sheet, error) {
-	s := r.newSheet()
+	s, held := r.newSheet(), int64(0)
 	for {
-		if n, err := r.fill(s); err != nil || n < BatchRows {
+		if n, err := r.fill(s, &held); err != nil || n < BatchRows {
 			return s, err
 		}
 	}
@@ -175,7 +164,7 @@ func (r *Reader) All() (*Sheet, error) {
 // Batch returns up to BatchRows more rows. At the end the sheet has none.
 func (r *Reader) Batch() (*Sheet, error) {
 	s := r.newSheet()
-	_, err := r.fill(s)
+	_, err := r.fill(s, new(int64))
 	return s, err
 }
 
@@ -183,27 +172,28 @@ func (r *Reader) newSheet() *Sheet {
 	return &Sheet{File: r.file, Header: r.Header, Names: r.Names, Separator: r.separator, Columns: make([]Cells, len(r.Names))}
 }
 
-// fill adds one chunk to each column of s, and returns its number of rows.
-func (r *Reader) fill(s *Sheet) (int, error) {
-	rows, size := 0, 0
+// fill adds one chunk to each column of s, and returns its number of rows. It adds their bytes to held.
+func (r *Reader) fill(s *Sheet, held *int64) (int, error) {
+	rows, size := 0, int64(0)
 	for ; rows < BatchRows; rows++ {
 		rec, err := r.row()
 		if err == io.EOF {
 			break
 		}
 		if err != nil {
-			return 0, fileError(r.file, err)
+			return 0, safefile.Located(r.file, err)
 		}
 		for i := range r.scratch {
 			b := &r.scratch[i]
 			if i < len(rec.cells) {
 				b.text = append(b.text, rec.cells[i]...)
-				size += len(rec.cells[i])
+				size += int64(len(rec.cells[i]))
 			}
 			b.ends = append(b.ends, uint32(len(b.text)))
 		}
-		if size > maxBatchBytes {
-			return 0, diag.At(diag.Place{File: r.file, Line: rec.line}, "the rows are too long: more than 2 GB in %d of them", rows+1)
+		size += cellBytes * int64(len(r.scratch))
+		if err := r.checkSize(size, *held, rec.line); err != nil {
+			return 0, diag.At(diag.Place{File: r.file, Line: rec.line}, "%v", err)
 		}
 		s.lines = append(s.lines, int32(rec.line))
 	}
@@ -212,7 +202,23 @@ func (r *Reader) fill(s *Sheet) (int, error) {
 		s.Columns[i].chunks = append(s.Columns[i].chunks, chunk{string(b.text), slices.Clone(b.ends)})
 		b.text, b.ends = b.text[:0], b.ends[:0]
 	}
+	*held += size
 	return rows, nil
+}
+
+// checkSize checks the bytes of a batch that has reached this line, and those held before it.
+func (r *Reader) checkSize(batch, held int64, line int) error {
+	switch {
+	case batch > maxBatchBytes:
+		return fmt.Errorf("the rows are too long: more than %d GB in %d of them", maxBatchBytes>>30, BatchRows)
+	case line > math.MaxInt32:
+		return fmt.Errorf("the table has more than %d lines", math.MaxInt32)
+	case r.room == 0 || held+batch <= r.room:
+		return nil
+	case r.size < 0:
+		return fmt.Errorf("more than %d GB came from this pipe or device; save it as a file", maxStreamBytes>>30)
+	}
+	return errGrowth()
 }
 
 // row returns the next record that holds data.
@@ -265,9 +271,6 @@ func (r *Reader) findHeader() error {
 		}
 		if err != nil {
 			return err
-		}
-		if len(rec.cells) > MaxColumns {
-			return diag.At(diag.Place{File: r.file, Line: rec.line}, "this row has more than %d cells", MaxColumns)
 		}
 		if rec.filled() > 0 {
 			rows = append(rows, rec.clone())

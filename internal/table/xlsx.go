@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,12 +19,7 @@ import (
 // add 3 to 5 ms to the start of every command, which is as long as many take in all.
 // It also needs 5.9 CPU seconds for 100,000 rows of 20 cells, against 3.3 here.
 
-// Limits on a workbook.
-const (
-	maxPartBytes    = 4 << 30 // one unpacked part
-	maxExpansion    = 500     // unpacked size over packed size, for a part above MaxRowBytes
-	maxSheetColumns = 16384
-)
+const maxSheetColumns = 16384
 
 // workbook holds what is needed to turn the cells of a worksheet into text.
 type workbook struct {
@@ -34,16 +27,12 @@ type workbook struct {
 	shared  []string
 	formats []string // number format by cell style
 	epoch   float64  // the serial number of 1970-01-01
-	sheet   *xml.Decoder
+	sheet   *part
 	rec     record
 }
 
 func (r *Reader) openXLSX(f *os.File, name string) error {
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	archive, err := zip.NewReader(f, info.Size())
+	archive, err := zip.NewReader(f, r.size)
 	if err != nil {
 		return errors.New("this is not an XLSX workbook, or it is damaged or has a password")
 	}
@@ -58,32 +47,11 @@ func (r *Reader) openXLSX(f *os.File, name string) error {
 	if err := errors.Join(w.readStrings(parts["sharedStrings"]), w.readStyles(parts["styles"])); err != nil {
 		return err
 	}
-	if w.sheet, err = w.open(parts["worksheet"]); err != nil {
+	if w.sheet, err = openPart(archive, parts["worksheet"], MaxRowBytes); err != nil {
 		return err
 	}
 	r.source, r.shortRows = w.next, true
 	return r.findHeader()
-}
-
-func (w *workbook) open(part string) (*xml.Decoder, error) {
-	i := slices.IndexFunc(w.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, part) })
-	if i < 0 {
-		return nil, fmt.Errorf("this is not an XLSX workbook: %s: %w", part, fs.ErrNotExist)
-	}
-	f := w.archive.File[i]
-	if size := f.UncompressedSize64; size > maxPartBytes || size > MaxRowBytes && size/maxExpansion > f.CompressedSize64 {
-		return nil, fmt.Errorf("%s unpacks to %d MB, which is too much; save the table as CSV", part, size>>20)
-	}
-	in, err := f.Open()
-	return xml.NewDecoder(in), err
-}
-
-func (w *workbook) decode(part string, into any) error {
-	d, err := w.open(part)
-	if err != nil {
-		return err
-	}
-	return d.Decode(into)
 }
 
 // findSheet returns the paths of the named worksheet and of the parts that all
@@ -106,10 +74,10 @@ func (w *workbook) findSheet(name string) (parts map[string]string, visible []st
 			Target string `xml:",attr"`
 		}
 	}
-	if err := w.decode("xl/workbook.xml", &book); err != nil {
+	if err := decodePart(w.archive, "xl/workbook.xml", &book); err != nil {
 		return nil, nil, err
 	}
-	if err := w.decode("xl/_rels/workbook.xml.rels", &links); err != nil {
+	if err := decodePart(w.archive, "xl/_rels/workbook.xml.rels", &links); err != nil {
 		return nil, nil, err
 	}
 	if book.Properties.Date1904 {
@@ -143,18 +111,18 @@ func (w *workbook) findSheet(name string) (parts map[string]string, visible []st
 	return parts, visible, nil
 }
 
-func (w *workbook) readStrings(part string) error {
-	if part == "" {
+func (w *workbook) readStrings(name string) error {
+	if name == "" {
 		return nil
 	}
-	d, err := w.open(part)
+	d, err := openPart(w.archive, name, MaxRowBytes)
 	for err == nil {
 		var token xml.Token
-		token, err = d.RawToken()
+		token, err = d.Token()
 		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "si" {
 			var text string
 			text, err = elementText(d)
-			w.shared = append(w.shared, text)
+			w.shared, d.taken = append(w.shared, text), 0
 		}
 	}
 	if err == io.EOF {
@@ -165,11 +133,11 @@ func (w *workbook) readStrings(part string) error {
 
 // elementText reads to the end of the open element, and returns the values and
 // runs of text in it, less formulas and phonetic guides.
-func elementText(d *xml.Decoder) (string, error) {
+func elementText(d *part) (string, error) {
 	var text []byte
 	wanted, phonetic := false, false
 	for depth := 1; depth > 0; {
-		token, err := d.RawToken()
+		token, err := d.Token()
 		if err == io.EOF {
 			err = io.ErrUnexpectedEOF
 		}
@@ -196,8 +164,8 @@ func elementText(d *xml.Decoder) (string, error) {
 // dateFormat stands for any number format that shows a date.
 const dateFormat = "date"
 
-func (w *workbook) readStyles(part string) error {
-	if part == "" {
+func (w *workbook) readStyles(name string) error {
+	if name == "" {
 		return nil
 	}
 	type format struct {
@@ -208,7 +176,7 @@ func (w *workbook) readStyles(part string) error {
 		Custom []format `xml:"numFmts>numFmt"`
 		Cells  []format `xml:"cellXfs>xf"`
 	}
-	if err := w.decode(part, &styles); err != nil {
+	if err := decodePart(w.archive, name, &styles); err != nil {
 		return err
 	}
 	custom := map[int]string{}
@@ -253,7 +221,7 @@ func attribute(e xml.StartElement, name string) string {
 
 func (w *workbook) next() (record, error) {
 	for open := false; ; {
-		token, err := w.sheet.RawToken()
+		token, err := w.sheet.Token()
 		if err == io.EOF && open {
 			err = io.ErrUnexpectedEOF
 		}
@@ -263,6 +231,7 @@ func (w *workbook) next() (record, error) {
 		switch t := token.(type) {
 		case xml.EndElement:
 			if t.Name.Local == "row" {
+				w.sheet.taken = 0
 				return w.rec, nil
 			}
 		case xml.StartElement:
@@ -283,8 +252,11 @@ func (w *workbook) readCell(e xml.StartElement) error {
 	for _, letter := range strings.TrimRightFunc(attribute(e, "r"), isDigit) {
 		column = column*26 + int(letter-'A'+1)
 		if column > maxSheetColumns {
-			return errors.New("a cell lies beyond the last column of a worksheet")
+			break
 		}
+	}
+	if max(column, len(w.rec.cells)+1) > maxSheetColumns {
+		return errors.New("a cell lies beyond the last column of a worksheet")
 	}
 	text, err := elementText(w.sheet)
 	if err != nil {

@@ -8,6 +8,7 @@ package metagol
 import (
 	"context"
 	"path"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,6 +27,9 @@ var signs = sync.OnceValue(func() *regexp.Regexp {
 
 // Recognises reports whether the file at path has a metarule, or loads Metagol.
 func Recognises(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe can be read only once
+		return false
+	}
 	text, err := prove.ReadText(path)
 	return err == nil && (strings.Contains(text, "metarule(") || strings.Contains(text, "metagol")) && signs().MatchString(text)
 }

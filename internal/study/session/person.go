@@ -250,7 +250,7 @@ func (p *Person) Withdraw(now time.Time) (*Screen, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.preview {
-		if err := p.run.db.Write(func(tx *sql.Tx) error { return erase(tx, "= ?", p.id) }); err != nil {
+		if err := p.run.db.Write(func(tx *sql.Tx) error { return erase(tx, p.id) }); err != nil {
 			return nil, err
 		} else if err := p.run.db.Scrub(); err != nil {
 			return nil, err

@@ -72,17 +72,8 @@ func (r *Run) load() error {
 		return err
 	case slices.ContainsFunc(c.people, func(p *Person) bool { return p.simulated != r.simulated }):
 		return errors.New("real and simulated people are never kept together; name another store")
-	case r.simulated: // a dry run replaces the last
+	case r.simulated: // a dry run is never carried on
 		c = &contents{}
-		if err := r.db.Write(func(tx *sql.Tx) error {
-			err := erase(tx, "> 0")
-			if err == nil {
-				_, err = tx.Exec("DELETE FROM people; DELETE FROM design")
-			}
-			return err
-		}); err != nil {
-			return err
-		}
 	case c.source != "" && !r.isFrozen(c):
 		return errors.New("the design was frozen when the first person enrolled, on " + time.UnixMilli(c.frozenAt).UTC().Format("2 January 2006") +
 			", and the study file or a picture has changed since; get the frozen file back with educe study export --design, or start afresh with another --store")

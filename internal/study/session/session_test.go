@@ -161,7 +161,11 @@ func TestTheFirstRealEnrolmentFreezesTheDesign(t *testing.T) {
 	if _, err := Open(edited, path); err == nil || !strings.Contains(err.Error(), "frozen") {
 		t.Errorf("a changed exclusion gave %v", err)
 	}
+<<<<<<< Updated upstream
 	if err := Simulate(parse(sample), path, Simulation{People: 1}); err == nil || testkit.Must(Inspect(path)).Design.Source != sample {
+=======
+	if err := Simulate(t.Context(), parse(sample), path, Simulation{People: 1}); err == nil || must(Inspect(path)).Design.Source != sample {
+>>>>>>> Stashed changes
 		t.Errorf("a dry run in a real store gave %v", err)
 	}
 }
@@ -179,7 +183,7 @@ func TestAFileSavedAsUTF16IsFrozenWhole(t *testing.T) {
 func TestADryRunHasTheEffectAskedFor(t *testing.T) {
 	path, d := filepath.Join(t.TempDir(), "s.db"), testkit.Must(design.Load("../../../examples/studies/island.yaml"))
 	for _, effect := range []float64{0, 0.4} {
-		if err := Simulate(d, path, Simulation{People: 128, Effect: effect}); err != nil {
+		if err := Simulate(t.Context(), d, path, Simulation{People: 128, Effect: effect}); err != nil {
 			t.Fatal(err)
 		}
 		scores := map[string][]float64{}

@@ -2,16 +2,20 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/store"
 	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/study/record"
 	"github.com/educe-ilp/educe/internal/study/trace"
@@ -37,12 +41,31 @@ const together = 128
 
 // Simulate leads made-up people through a study, by the same steps as real ones, into a store that holds
 // nobody else. It replaces an earlier dry run there. Such people are no evidence of what real ones do.
-func Simulate(d *design.Study, path string, s Simulation) error {
+// If it fails or ctx ends, the store is as it was.
+func Simulate(ctx context.Context, d *design.Study, path string, s Simulation) error {
 	if s.People < 1 || s.People > MaxPeople {
 		return fmt.Errorf("simulate from 1 to %d people", MaxPeople)
 	} else if !(math.Abs(s.Effect) <= 1) {
 		return errors.New("the effect must be from -1 to 1")
 	}
+	if _, err := os.Stat(path); err == nil {
+		earlier, err := open(d, path, true) // which refuses anything but a dry run
+		if err != nil {
+			return err
+		}
+		earlier.Close()
+	}
+	draft := path + ".part"
+	store.Remove(draft)
+	defer store.Remove(draft)
+	if err := s.run(ctx, d, draft); err != nil {
+		return cmp.Or(ctx.Err(), error(diag.At(diag.Place{File: path}, "%s", diag.Messages(err)[0].Text)))
+	}
+	return os.Rename(draft, path)
+}
+
+// run fills a new store, and leaves it in one file.
+func (s Simulation) run(ctx context.Context, d *design.Study, path string) error {
 	r, err := open(d, path, true)
 	if err != nil {
 		return err
@@ -63,9 +86,9 @@ func Simulate(d *design.Study, path string, s Simulation) error {
 			group.Go(func() { failures[i] = newActor(p, s).play(start) })
 		}
 		group.Wait()
-		err = cmp.Or(failures...)
+		err = cmp.Or(cmp.Or(failures...), ctx.Err())
 	}
-	return cmp.Or(err, r.Close())
+	return cmp.Or(err, r.db.Scrub(), r.Close())
 }
 
 // actor is a simulated person.

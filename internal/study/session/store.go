@@ -104,13 +104,13 @@ func read(db *store.DB) (*contents, error) {
 	return &c, nil
 }
 
-// erase deletes what is known of the people that a condition on their number picks, but for their arm.
-func erase(tx *sql.Tx, condition string, args ...any) error {
+// erase deletes what is known of a person, but for their arm.
+func erase(tx *sql.Tx, id int) error {
 	for _, statement := range []string{
-		"DELETE FROM weighings WHERE person ", "DELETE FROM steps WHERE person ", "DELETE FROM prolific WHERE person ",
-		"UPDATE people SET token_hash = NULL, consented_at = NULL WHERE id ",
+		"DELETE FROM weighings WHERE person = ?", "DELETE FROM steps WHERE person = ?", "DELETE FROM prolific WHERE person = ?",
+		"UPDATE people SET token_hash = NULL, consented_at = NULL WHERE id = ?",
 	} {
-		if _, err := tx.Exec(statement+condition, args...); err != nil {
+		if _, err := tx.Exec(statement, id); err != nil {
 			return err
 		}
 	}
