@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/educe-ilp/educe/internal/safefile"
 )
 
 // keptBytes is how much of a pipe can be read a second time.
@@ -33,13 +35,13 @@ func Opener(path string, opts Options) func() (*Reader, error) {
 		return &pipe{source: f, room: keptBytes}, err
 	})
 	return func() (*Reader, error) {
-		r := &Reader{file: name, shortRows: opts.ShortRows}
+		r := &Reader{file: name, shortRows: opts.ShortRows, size: -1, room: maxStreamBytes}
 		p, err := open()
 		if err == nil {
 			err = r.openText(&replay{pipe: p}, opts.Encoding)
 		}
 		if err != nil {
-			return nil, fileError(name, err)
+			return nil, safefile.Located(name, err)
 		}
 		return r, nil
 	}

@@ -161,11 +161,7 @@ func TestTheFirstRealEnrolmentFreezesTheDesign(t *testing.T) {
 	if _, err := Open(edited, path); err == nil || !strings.Contains(err.Error(), "frozen") {
 		t.Errorf("a changed exclusion gave %v", err)
 	}
-<<<<<<< Updated upstream
-	if err := Simulate(parse(sample), path, Simulation{People: 1}); err == nil || testkit.Must(Inspect(path)).Design.Source != sample {
-=======
-	if err := Simulate(t.Context(), parse(sample), path, Simulation{People: 1}); err == nil || must(Inspect(path)).Design.Source != sample {
->>>>>>> Stashed changes
+	if err := Simulate(t.Context(), parse(sample), path, Simulation{People: 1}); err == nil || testkit.Must(Inspect(path)).Design.Source != sample {
 		t.Errorf("a dry run in a real store gave %v", err)
 	}
 }
