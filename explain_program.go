@@ -48,6 +48,9 @@ func programExplainer(form explain.Form) explainer {
 			} else {
 				e, err = w.Contrast(ctx, goal, foil, opts.MaxSteps)
 			}
+			if err == nil {
+				e.Warnings = append(e.Warnings, p.floundering(goal)...)
+			}
 			if err == nil && len(known.Uncertain) > 0 {
 				e.Notes = append(e.Notes, "Uncertain facts are taken as true if they are likely; educe apply gives the probability.")
 			}
@@ -58,14 +61,12 @@ func programExplainer(form explain.Form) explainer {
 
 // goalOf reads the one goal in text, which p or the background must define.
 func (p program) goalOf(t *task.Task, flag, text string) (logic.Term, error) {
-	goal, err := logic.NewReader(flag, text).Only()
+	goal, err := readGoal(flag, text)
 	if err != nil {
 		return nil, err
 	}
-	pred, ok := logic.PredOf(goal)
-	if !ok {
-		return nil, fmt.Errorf("%s is no goal", text)
-	} else if first := derive.Literals(goal)[0]; first != goal {
+	pred, _ := logic.PredOf(goal)
+	if first := derive.Literals(goal)[0]; first != goal {
 		return nil, fmt.Errorf("ask about one plain goal at a time, such as %.80s", logic.Format(first))
 	} else if db := t.Background.With(p.Program); !db.Defines(pred) {
 		return nil, undefined(db, pred)

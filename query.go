@@ -30,15 +30,9 @@ func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (
 	} else if t.task == nil {
 		return Answers{}, errNotProlog
 	}
-	term, err := logic.NewReader("query", goal).Only()
+	term, err := readGoal("query", goal)
 	if err != nil {
 		return Answers{}, err
-	}
-	if asked, ok := logic.Match(term, "?-", 1); ok {
-		term = asked[0]
-	}
-	if _, ok := logic.PredOf(term); !ok {
-		return Answers{}, fmt.Errorf("the query %s is no goal", goal)
 	}
 	opts = opts.withDefaults()
 	perceived, err := t.task.Perceived(p.Program)
@@ -70,15 +64,35 @@ func (m *Model) Query(ctx context.Context, t *Task, goal string, opts Options) (
 	if !answers.Complete && machine.LastError() == nil {
 		answers.Warnings = append(answers.Warnings, Message{Text: "there may be more answers: " + cutShort(ctx, opts)})
 	}
-	for _, c := range p.Clauses {
-		if test := derive.Flounders(c, logic.Conjuncts(term)[0]); test != nil {
-			answers.Complete = false
-			answers.Warnings = append(answers.Warnings, Message{Text: fmt.Sprintf(
-				"answers may be wrong or missing, since %s is tested before its variables are bound; give their values in the query", logic.Format(test))})
-			break
-		}
+	if doubts := p.floundering(logic.Conjuncts(term)[0]); doubts != nil {
+		answers.Complete, answers.Warnings = false, append(answers.Warnings, doubts...)
 	}
 	return answers, nil
+}
+
+// readGoal reads the text of a flag, with or without a prompt and a full stop.
+func readGoal(flag, text string) (logic.Term, error) {
+	goal, err := logic.NewReader(flag, text).Only()
+	if err != nil {
+		return nil, err
+	} else if asked, ok := logic.Match(goal, "?-", 1); ok {
+		goal = asked[0]
+	}
+	if _, ok := logic.PredOf(goal); !ok {
+		return nil, fmt.Errorf("the query %s is no goal", text)
+	}
+	return goal, nil
+}
+
+// floundering warns if p would negate or compare a variable of goal that nothing has bound.
+func (p program) floundering(goal logic.Term) []Message {
+	for _, c := range p.Clauses {
+		if test := derive.Flounders(c, goal); test != nil {
+			return []Message{{Text: fmt.Sprintf(
+				"answers may be wrong or missing, since %s is tested before its variables are bound; give their values in the query", logic.Format(test))}}
+		}
+	}
+	return nil
 }
 
 // undefined says that db has no pred, and suggests what may have been meant.

@@ -1,6 +1,7 @@
 package aleph
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ type mode struct {
 	declared logic.Pred // as determinations name it, which differs if Mode is a shorthand
 	head     bool
 	either   bool // whether it was declared by mode/2, which makes one of each
+	template logic.Term
 }
 
 func (r *reader) addMode(declaration logic.Atom, template logic.Term, at diag.Place) error {
@@ -25,7 +27,7 @@ func (r *reader) addMode(declaration logic.Atom, template logic.Term, at diag.Pl
 	if !ok || max(p.Arity, len(args)) > task.MaxArity {
 		return diag.At(at, "%s takes a recall and a template, as in %[1]s(*, parent(+person, -person))", declaration)
 	}
-	m := mode{task.Mode{Pred: p, Args: args, Place: at}, p, false, declaration == "mode"}
+	m := mode{task.Mode{Pred: p, Args: args, Place: at}, p, false, declaration == "mode", template}
 	flat := slices.Equal(logic.Args(goal), params)
 	if declaration != "modeb" {
 		head := m
@@ -136,11 +138,14 @@ func (r *reader) readModes() {
 			bias.Heads = appendNew(bias.Heads, m.Mode)
 		case m.head && !m.either:
 			unused = append(unused, m.Mode)
-		case m.head || len(allowed) > 0 && allowed[m.declared] == 0:
+		case m.head:
+		case len(allowed) > 0 && allowed[m.declared] == 0:
+			r.checkUndetermined(m)
 		case targets[m.declared]:
 			bias.Recursion = bias.Recursion || allowed[m.declared] > 0 || !m.either
 		default:
 			bias.Body = appendNew(bias.Body, m.Mode)
+			r.checkMarkers(m)
 			if n := allowed[m.declared]; n > 0 && n < len(targets) {
 				r.Warn(m.Place, "the targets have different determinations, but each may use the predicates of all")
 			}
@@ -148,6 +153,34 @@ func (r *reader) readModes() {
 	}
 	if len(bias.Heads) == 0 {
 		bias.Heads = unused // so that the checks can show how they differ from the examples
+	}
+}
+
+// checkUndetermined finds the misspelt determination that was meant to allow m.
+func (r *reader) checkUndetermined(m mode) {
+	hasMode := func(p logic.Pred) bool {
+		return slices.ContainsFunc(r.modes, func(m mode) bool { return m.declared == p })
+	}
+	for _, target := range slices.SortedFunc(maps.Keys(r.determinations), byName) {
+		for _, body := range r.determinations[target] {
+			_, near := diag.Nearest(body.String(), []string{m.declared.String()})
+			if body == m.declared && !hasMode(target) || near && !hasMode(body) && !r.DB.Defines(body) {
+				r.Warn(m.Place, "no determination of a target allows %s; is determination(%s, %s) misspelt?", m.declared, target, body)
+				return
+			}
+		}
+	}
+}
+
+// checkMarkers finds a type that lacks its marker, and so is read as a constant.
+func (r *reader) checkMarkers(m mode) {
+	for _, arg := range logic.Args(m.template) {
+		name, ok := arg.(logic.Atom)
+		isType := func(a task.Arg) bool { return a.Type == string(name) }
+		if ok && slices.ContainsFunc(r.modes, func(m mode) bool { return m.head && slices.ContainsFunc(m.Args, isType) }) {
+			r.Warn(m.Place, "taking %s as a constant; for the type, write +%[1]s, -%[1]s or #%[1]s", name)
+			return
+		}
 	}
 }
 
