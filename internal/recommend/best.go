@@ -9,7 +9,7 @@ import (
 	"github.com/educe-ilp/educe/internal/recommend/slate"
 )
 
-// Best returns the faithful explanation that makes the best slate of one, or nil if there is none. explain.Forms take
+// Best returns the faithful explanation that makes the best slate of one, or nil if there is none. Forms take
 // very different times, so it calls compute only for those that could still win, whatever their qualities.
 // A form that fails is passed over; its error is returned if no other gives an explanation.
 func (p *Policy) Best(g Goal, forms []explain.Form, compute func(explain.Form) (*explain.Explanation, error)) (best *explain.Explanation, err error) {
