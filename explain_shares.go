@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/explain"
 	"github.com/educe-ilp/educe/internal/explain/attribution"
 	"github.com/educe-ilp/educe/internal/explain/contrast"
-	"github.com/educe-ilp/educe/internal/explain/distil"
 	"github.com/educe-ilp/educe/internal/explain/lime"
 	"github.com/educe-ilp/educe/internal/explain/shap"
 	"github.com/educe-ilp/educe/internal/forest"
@@ -36,12 +34,6 @@ const (
 	// MaxSamples bounds Question.Samples.
 	MaxSamples = 1_000_000
 )
-
-// classifier is a rowModel that lists its classes.
-type classifier interface {
-	rowModel
-	classes() []string
-}
 
 // sharesExplainer gives SHAP or LIME, for a row or over the whole table.
 func sharesExplainer(form explain.Form) explainer {
@@ -82,64 +74,6 @@ func shareRow(ctx context.Context, m classifier, t *Task, q Question, opts Optio
 		e.Warnings = distinct(warnings, x.warnings, e.Warnings)
 	}
 	return e, err
-}
-
-// warnedCase is caseOf, with warnings about the model and about values in the row that it never saw.
-func warnedCase(ctx context.Context, m rowModel, t *Task, number int) (c explain.Case, warnings []Message, err error) {
-	c, err = caseOf(ctx, m, t, number)
-	if e, ok := m.(*ensemble); ok && err == nil {
-		for i, column := range c.Row.Columns {
-			if !column.Kind.Ordered() && int(column.Codes[0]) >= len(e.Schema[i].Levels) {
-				warnings = append(warnings, Message{Text: fmt.Sprintf("the model never saw %q in %q; it equals none of its values", column.Text(0), column.Name)})
-			}
-		}
-		warnings = append(warnings, e.warnings(e.Doubts(c.Row))...)
-	}
-	return c, warnings, err
-}
-
-// reference is rows that show what values are usual.
-type reference struct {
-	*table.Table
-	// of says which rows they are, as in "all 500 rows of the reference".
-	of       string
-	warnings []Message
-}
-
-// referenceOf reads q's reference, or else the table of t, and keeps at most so many rows.
-func referenceOf(ctx context.Context, m rowModel, t *Task, q Question, most int, seed uint64) (*reference, error) {
-	type key struct {
-		model rowModel
-		from  *Task
-		most  int
-		seed  uint64
-	}
-	from, name := t, "this table"
-	if t == nil {
-		return nil, errors.New("this model is explained by its answers on a table; name one after the model")
-	} else if q.Reference != nil {
-		from, name = q.Reference, "the reference"
-	}
-	return remember(t, key{m, from, most, seed}, func() (*reference, error) {
-		var sampler *attribution.Sampler
-		warnings, err := from.batches(ctx, m, func(batch *table.Table) error {
-			if sampler == nil {
-				sampler = attribution.NewSampler(min(most, referenceCells/max(1, len(batch.Columns))), seed)
-			}
-			sampler.Add(batch)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		} else if sampler.Seen == 0 {
-			return nil, errors.New(name + " has no rows")
-		}
-		r := &reference{Table: sampler.Rows(), warnings: warnings, of: fmt.Sprintf("all %s of %s", english.Count(sampler.Seen, "row"), name)}
-		if r.Rows < sampler.Seen {
-			r.of = fmt.Sprintf("%d rows drawn from the %d of %s", r.Rows, sampler.Seen, name)
-		}
-		return r, nil
-	})
 }
 
 // sharer is a prepared Explainer, and the warnings about its reference.
@@ -267,53 +201,4 @@ func outputOf(m classifier, class int, opts Options) (output attribution.Output,
 		}
 		return outputs, err
 	}, unit
-}
-
-// classifying returns m.classify, or for a regression what tells its low, middle and high third on some rows apart.
-func classifying(ctx context.Context, m rowModel, rows *table.Table, opts Options) (func(context.Context, *table.Table) ([]string, error), error) {
-	if s, ok := m.(scorer); ok && s.target().Levels == nil {
-		return distil.Banded(ctx, func(ctx context.Context, rows *table.Table) ([]float64, error) { return s.scores(ctx, rows, opts) }, rows)
-	}
-	return func(ctx context.Context, rows *table.Table) ([]string, error) { return m.classify(ctx, rows, opts) }, nil
-}
-
-// distilExplainer learns a few rules from the answers of a model that has none, or one rule for a row.
-func distilExplainer() explainer {
-	return explainer{
-		form: explain.AsRules,
-		suits: func(m model, q Question) bool {
-			_, ok := m.(scorer)
-			return ok && (q.As != "" || q.Fixed == nil)
-		},
-		explain: func(ctx context.Context, m model, t *Task, q Question, opts Options) (*Explanation, error) {
-			s := m.(scorer)
-			r, err := referenceOf(ctx, s, t, q, referenceCells, opts.Seed)
-			if err != nil {
-				return nil, err
-			}
-			surrogate, err := remember(t, r, func() (_ *distil.Surrogate, err error) {
-				asked := distil.Model{Target: s.predicts(), Positive: s.positive()}
-				if asked.Classify, err = classifying(ctx, s, r.Table, opts); err != nil {
-					return nil, err
-				}
-				return distil.New(ctx, asked, r.Table, opts.Seed, opts.Threads)
-			})
-			if err != nil {
-				return nil, err
-			} else if q.Row == 0 {
-				e := surrogate.Whole()
-				e.Warnings = slices.Clone(r.warnings)
-				return e, nil
-			}
-			c, warnings, err := warnedCase(ctx, s, t, q.Row)
-			if err != nil {
-				return nil, err
-			}
-			e, err := surrogate.Row(ctx, c)
-			if err == nil {
-				e.Warnings = distinct(warnings, r.warnings, e.Warnings)
-			}
-			return e, err
-		},
-	}
 }

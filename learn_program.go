@@ -2,11 +2,14 @@ package educe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/source/popper"
+	"github.com/educe-ilp/educe/internal/task"
 )
 
 const oneshotMethod = "oneshot"
@@ -44,4 +47,25 @@ func (p program) measure(ctx context.Context, t *Task, opts Options) ([]Figure, 
 	}
 	return []Figure{{Key: "measured_accuracy", Value: s.Accuracy,
 		Text: fmt.Sprintf("measured accuracy = %.2f%% (%d of the %d examples in test.pl)", 100*s.Accuracy, s.Right, s.Examples)}}, nil
+}
+
+// steer applies the options for curricula and for preference to t.
+func (o Options) steer(t *task.Task) error {
+	if o.Prefer != "" {
+		if t.Bias.Meta.Cheapest = o.Prefer == Cheapest; t.Bias.Meta.Cheapest && len(t.Bias.Meta.Metarules) == 0 {
+			return errors.New("preferring the cheapest program needs a task with metarules")
+		}
+	}
+	if len(o.Curriculum) == 0 {
+		return t.Teach(t.Bias.Syllabus)
+	}
+	var targets []logic.Term
+	for _, name := range o.Curriculum {
+		var target logic.Term = logic.Atom(strings.TrimSpace(name))
+		if spec, err := logic.ParseTerm(name); err == nil && logic.Args(spec) != nil {
+			target = spec
+		}
+		targets = append(targets, target)
+	}
+	return t.Teach(task.Syllabus{Targets: targets})
 }

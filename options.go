@@ -80,3 +80,14 @@ func (o Options) withDefaults() Options {
 	}
 	return o
 }
+
+// What Options.Prefer may be, among programs that fit.
+const (
+	// Smallest is the program with the fewest clauses.
+	Smallest = "smallest"
+	// Cheapest is the one that takes the fewest proof steps on the positive
+	// examples, or that has the least worst cost where the task defines run_cost/2.
+	Cheapest = "cheapest"
+	// Comprehensible is the one that costs a person least to run, within the clauses that a person takes in. It suits any method.
+	Comprehensible = "comprehensible"
+)
