@@ -138,6 +138,7 @@ func (t *tester) covers(e *examples, i int) bool {
 		}
 		known.plan, known.key = t.planned, key
 	}
+	//lint:ignore S1001 there are only a few arguments, and copy would cost a call in the innermost loop
 	for v, arg := range args {
 		t.Registers[v] = arg
 	}

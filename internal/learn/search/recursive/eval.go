@@ -223,6 +223,7 @@ func (e *evaluator) solve(g *goal) {
 	e.visited = append(e.visited, g)
 	e.depth++
 	var vars row
+	//lint:ignore S1001 there are only a few arguments, and copy would cost a call in the innermost loop
 	for i, v := range g.args {
 		vars[i] = v
 	}
