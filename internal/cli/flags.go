@@ -69,3 +69,15 @@ func sizeFlag(flags *pflag.FlagSet, bytes *int64, name, usage string) {
 		return errors.New("give a size such as 500MB or 2GB")
 	})
 }
+
+// numberFlag declares a flag that takes any finite number, and is nil unless it is given.
+func numberFlag(flags *pflag.FlagSet, number **float64, name, usage string) {
+	flags.Func(name, usage, func(text string) error {
+		value, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+			return errors.New("give a number")
+		}
+		*number = &value
+		return nil
+	})
+}
