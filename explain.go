@@ -92,7 +92,9 @@ func (m *Model) Explain(ctx context.Context, t *Task, q Question, opts Options) 
 		}
 	}
 	forms := m.Forms(q)
-	if near, ok := diag.Nearest(q.As, forms); ok {
+	if ofRow := (Question{As: q.As, Row: 1}); q.Row == 0 && m.Kind() != PrologKind && slices.Contains(m.Forms(ofRow), q.As) {
+		return nil, fmt.Errorf("a %s is about one row; name it with --row N", q.As)
+	} else if near, ok := diag.Nearest(q.As, forms); ok {
 		return nil, fmt.Errorf("cannot explain as %q; did you mean %s?", q.As, near)
 	} else if len(forms) > 0 {
 		return nil, fmt.Errorf("cannot explain this as %q; choose %s", q.As, english.Series(forms, "or"))

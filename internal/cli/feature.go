@@ -37,7 +37,9 @@ type feature struct {
 	// modelFlags are given to those of them that take a model.
 	modelFlags func(*pflag.FlagSet, *educe.LoadOptions)
 	learnFlags func(*pflag.FlagSet, *educe.Options)
-	applyFlags func(*pflag.FlagSet)
+	// learnOutput is the file, if any, that those flags ask for beside the model.
+	learnOutput *string
+	applyFlags  func(*pflag.FlagSet)
 	// explain may take over a request that one Explanation does not answer, and reports whether it did.
 	explainFlags func(*pflag.FlagSet, *educe.Question)
 	explain      func(ctx context.Context, a *app, r explanationRequest) (bool, error)
@@ -47,8 +49,8 @@ type feature struct {
 	// learned and tested add the text, and any JSON fields beyond the common ones.
 	learned func(out *report, t *educe.Task, r *educe.Result) error
 	tested  func(out *report, m *educe.Model, s educe.Score)
-	// apply does the whole of that command. It loads the source itself, so that it can stream.
-	apply func(ctx context.Context, a *app, m *educe.Model, source string, load educe.LoadOptions) error
+	// apply does the whole of that command. model is the file of m. It loads the source itself, so that it can stream.
+	apply func(ctx context.Context, a *app, m *educe.Model, model, source string, load educe.LoadOptions) error
 }
 
 type featureList []feature

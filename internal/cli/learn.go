@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -11,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/safefile"
 )
 
@@ -81,10 +84,8 @@ func (l *learning) run(ctx context.Context, source string) error {
 	if l.showBias {
 		return l.printBias(ctx, task)
 	}
-	if l.output != "" {
-		if err := safefile.Check(l.output, task.Files()); err != nil {
-			return err
-		}
+	if err := l.checkOutputs(task); err != nil {
+		return err
 	}
 	progress := newProgress(l.stderr, l.started)
 	l.options.Progress, l.options.Folds = progress.callback(), l.folds
@@ -94,6 +95,30 @@ func (l *learning) run(ctx context.Context, source string) error {
 		return err
 	}
 	return l.finish(task, result)
+}
+
+// checkOutputs refuses, before any work is done, a file that could not be written.
+func (l *learning) checkOutputs(task *educe.Task) error {
+	outputs := []string{l.output}
+	for _, f := range l.features {
+		if f.learnOutput != nil {
+			outputs = append(outputs, *f.learnOutput)
+		}
+	}
+	taken := map[string]bool{}
+	for _, path := range outputs {
+		if path == "" {
+			continue
+		}
+		whole, err := filepath.Abs(path)
+		if err := cmp.Or(err, safefile.Check(path, task.Files())); err != nil {
+			return err
+		} else if taken[whole] {
+			return diag.At(diag.Place{File: path}, "two outputs cannot share this name")
+		}
+		taken[whole] = true
+	}
+	return nil
 }
 
 func (l *learning) printBias(ctx context.Context, task *educe.Task) error {
@@ -158,10 +183,26 @@ func (l *learning) finish(task *educe.Task, result *educe.Result) error {
 		return err
 	}
 	if v := result.Validation; v != nil {
-		out.set("cross_validation", v)
-		out.line("%% Held out, over %s: %s.", count(len(v.Folds), "fold"), rates(v.Score))
+		validated(out, result.Model, v)
 	}
 	return cmp.Or(l.print(out), outcome)
+}
+
+// validated gives precision and recall only where some class is positive.
+func validated(out *report, m *educe.Model, v *educe.Validation) {
+	opening, scores := "", rates(v.Score)
+	if m.Kind() == educe.PrologKind {
+		opening = "% "
+	}
+	if out.set("cross_validation", v); m.Kind() != educe.PrologKind && v.TP+v.FN+v.TN+v.FP == 0 {
+		folds := make([]map[string]float64, len(v.Folds))
+		for i, fold := range v.Folds {
+			folds[i] = map[string]float64{"accuracy": fold.Accuracy}
+		}
+		out.set("cross_validation", map[string]any{"accuracy": v.Accuracy, "folds": folds})
+		scores = "accuracy " + english.Percent(v.Accuracy)
+	}
+	out.line("%sHeld out, over %s: %s.", opening, english.Count(len(v.Folds), "fold"), scores)
 }
 
 // commonFields starts a report with what every learner gives.

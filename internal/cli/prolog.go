@@ -37,7 +37,7 @@ func prologFeature() feature {
 		shows:   func(m *educe.Model) bool { return m.Kind() == educe.PrologKind },
 		learned: programLearned,
 		tested:  programTested,
-		apply: func(ctx context.Context, a *app, m *educe.Model, source string, load educe.LoadOptions) error {
+		apply: func(ctx context.Context, a *app, m *educe.Model, _, source string, load educe.LoadOptions) error {
 			if query == "" {
 				return errors.New("say what to ask of this program with --query GOAL")
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -16,7 +17,7 @@ import (
 
 // tableFeature shows the rules of a table as sentences.
 func tableFeature() feature {
-	var html string
+	var html, output string
 	var raw, facts bool
 	return feature{
 		sourceFlags: tableFlags,
@@ -27,7 +28,9 @@ func tableFeature() feature {
 				return nil
 			})
 		},
+		learnOutput: &html,
 		applyFlags: func(flags *pflag.FlagSet) {
+			flags.StringVarP(&output, "output", "o", "", "write the rows to `FILE`")
 			flags.BoolVar(&raw, "raw", false, "write every cell exactly, even one that a spreadsheet would run")
 			flags.BoolVar(&facts, "facts", false, "print the table as the Prolog facts that the rules read")
 		},
@@ -47,24 +50,37 @@ func tableFeature() feature {
 			showRules(out, s)
 			out.line("\nOn these %s: %s", count(s.Examples, "row"), verdict(s))
 		},
-		apply: func(ctx context.Context, a *app, m *educe.Model, source string, load educe.LoadOptions) error {
+		apply: func(ctx context.Context, a *app, m *educe.Model, model, source string, load educe.LoadOptions) error {
 			t, err := educe.Load(ctx, source, load)
 			if err != nil {
 				return err
 			}
 			out := newReport()
+			write := func(w io.Writer) (err error) {
+				if facts {
+					out.warnings, err = m.WriteFacts(ctx, t, w)
+				} else {
+					out.warnings, err = m.Apply(ctx, t, a.options, w, raw)
+				}
+				return err
+			}
 			switch {
-			case a.json:
+			case output != "":
+				out.set("file", output)
+				err = safefile.Write(output, append(t.Files(), model), write)
+			case !a.json:
+				err = write(a.stdout)
+			case facts:
+				var text strings.Builder
+				err = write(&text)
+				out.set("facts", text.String())
+			default:
 				var predictions []educe.Prediction
 				predictions, out.warnings, err = m.Predict(ctx, t, a.options)
 				out.set("rows", predictions)
 				if classes := m.Classes(); classes != nil {
 					out.set("classes", classes)
 				}
-			case facts:
-				out.warnings, err = m.WriteFacts(ctx, t, a.stdout)
-			default:
-				out.warnings, err = m.Apply(ctx, t, a.options, a.stdout, raw)
 			}
 			if err != nil {
 				return err

@@ -145,9 +145,6 @@ func (s Schema) Bind(r *Reader, styles Styles) (*Binder, error) {
 	return b, cmp.Or(errs.Err(), styles.Check())
 }
 
-// SetAsideMargins makes Read list the rows of units and totals in Sheet.Margins, and give them no values.
-func (b *Binder) SetAsideMargins() { b.margins = new(margins) }
-
 // Read types a sheet. The table's columns are those of the schema, in its order.
 func (b *Binder) Read(s *Sheet) (*Table, error) {
 	t := &Table{Rows: s.Rows()}
@@ -166,7 +163,7 @@ func (b *Binder) Read(s *Sheet) (*Table, error) {
 		t.Columns = append(t.Columns, c)
 	}
 	if b.margins != nil {
-		b.margins.setAside(s, t, b.columns, b.rows == t.Rows)
+		b.margins.setAside(s, t, b.rows == t.Rows)
 	}
 	return t, nil
 }

@@ -120,6 +120,9 @@ func (x *Explainer) Row(ctx context.Context, c explain.Case, answer string, thre
 	e.Headline = fmt.Sprintf("For row %d the model says that %s is %s", c.Number, x.Target, cmp.Or(answer, "unknown"))
 	if e.Quality.Size > 0 {
 		top, direction := a.Shares[0], "raises"
+		if column := c.Row.Column(top.Column); column.Statement(column.Text(0)) != "" {
+			top.Column = "that " + column.Statement(column.Text(0))
+		}
 		if top.Effect < 0 {
 			direction = "lowers"
 		}

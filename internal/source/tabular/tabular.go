@@ -55,7 +55,7 @@ func FromSheet(sheet *table.Sheet, read []diag.Message, opts Options) (*task.Tas
 	if !declared {
 		roles.Kinds[roles.target] = table.Category
 	}
-	typed, warnings, err := sheet.Infer(roles.Typing)
+	typed, warnings, err := sheet.InferCases(roles.Typing)
 	if err != nil {
 		return nil, err
 	}
@@ -63,15 +63,18 @@ func FromSheet(sheet *table.Sheet, read []diag.Message, opts Options) (*task.Tas
 	if err := checkTarget(file, t.Target, declared); err != nil {
 		return nil, err
 	}
-	var labelled []int32
+	var labelled, blank []int32
 	for row, class := range t.Target.Codes {
 		if class != table.Missing {
 			labelled = append(labelled, int32(row))
+		} else if _, margin := slices.BinarySearch(sheet.Margins, row); !margin {
+			blank = append(blank, int32(row))
 		}
 	}
-	if n := typed.Rows - len(labelled); n > 0 {
-		warnings = append(warnings, diag.At(sheet.Place(slices.Index(t.Target.Codes, table.Missing)),
-			"this row has no value for %q; such rows (%d) are left out", t.Target.Name, n))
+	if blank != nil {
+		warnings = append(warnings, diag.At(sheet.Place(int(blank[0])), "this row has no value for %q; such rows (%d) are left out", t.Target.Name, len(blank)))
+	}
+	if len(labelled) < typed.Rows {
 		for i, c := range typed.Columns {
 			*typed.Columns[i] = *c.Select(labelled)
 		}
