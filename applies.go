@@ -58,8 +58,10 @@ func (o Options) check(t *Task) error {
 	if t.isProlog() {
 		return o.Rules.check(t)
 	}
-	return cmp.Or(o.Rules.check(t), refuse(notForTables,
-		given{"--strict", o.Strict}, given{"--exact", o.Cost == Exact}, given{"--noisy", o.Cost == Noisy},
+	forest := o.Method == "forest"
+	costs := refuse("is for rules, not for a forest", given{"--exact", forest && o.Cost == Exact}, given{"--noisy", forest && o.Cost == Noisy})
+	return cmp.Or(o.Rules.check(t), costs, refuse(notForTables,
+		given{"--strict", o.Strict},
 		given{"--max-vars", o.MaxVars != 0}, given{"--alternatives", o.Alternatives != 0}, given{"--library", o.Library != nil},
 		given{"--curriculum", o.Curriculum != nil}, given{"--prefer cheapest", o.Prefer == Cheapest}))
 }

@@ -60,6 +60,8 @@ func rowProofExplainer() explainer {
 				return nil, err
 			} else if rules.List == nil {
 				return wording.EditedRow(ctx, rules.Model, c, class, opts.MaxSteps)
+			} else if c.Evidence, err = rules.evidenceOf(ctx, t, q.Row); err != nil {
+				return nil, err
 			}
 			return wording.Row(rules.Model, c, class), nil
 		},

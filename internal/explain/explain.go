@@ -159,6 +159,8 @@ type Case struct {
 	Number int
 	// Reference holds rows that show what values are usual.
 	Reference *table.Table
+	// Evidence describes the related rows behind each derived column, if they are known.
+	Evidence map[string][]string
 }
 
 // Leaves counts the steps that state something and have no steps of their own.

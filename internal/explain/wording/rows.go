@@ -7,7 +7,6 @@ import (
 
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/explain"
-	"github.com/educe-ilp/educe/internal/table"
 )
 
 // List puts the decision list of m into words: all of it, or, if c is not nil, the rule that decides that case.
@@ -45,7 +44,7 @@ func Row(m *decision.Model, c explain.Case, other string) *explain.Explanation {
 	e := &explain.Explanation{Form: explain.AsProof, Quality: explain.Quality{Fidelity: 1, FidelityOf: "each condition was tested on the row", Stability: 1}}
 	fired, rules := aboutRow(e, m, c), m.List.Rules
 	if fired < len(rules) {
-		steps, _ := conditions(m, rules[fired], c.Row)
+		steps, _ := conditions(m, rules[fired], c)
 		e.Steps = append(e.Steps, explain.Step{Text: fmt.Sprintf("Rule %d, which gives %s, fits:", fired+1, e.Answer), Steps: steps})
 	}
 	if other == e.Answer {
@@ -57,7 +56,7 @@ func Row(m *decision.Model, c explain.Case, other string) *explain.Explanation {
 		if other == "" && (i >= fired || r.Class == e.Answer) || other != "" && r.Class != other {
 			continue
 		}
-		steps, failed := conditions(m, r, c.Row)
+		steps, failed := conditions(m, r, c)
 		if least[0] < 0 || cmp.Or(failed-least[0], failed-len(steps)-least[1]) < 0 {
 			least, nearest = [2]int{failed, failed - len(steps)}, explain.Step{Text: fmt.Sprintf("Rule %d came nearest to giving %s:", i+1, r.Class), Steps: steps}
 			if failed == 0 {
@@ -77,9 +76,9 @@ func Row(m *decision.Model, c explain.Case, other string) *explain.Explanation {
 }
 
 // conditions tests each condition of r on a row, and counts those that fail.
-func conditions(m *decision.Model, r decision.Rule, row *table.Table) (steps []explain.Step, failed int) {
+func conditions(m *decision.Model, r decision.Rule, row explain.Case) (steps []explain.Step, failed int) {
 	for _, c := range r.Conditions {
-		column := row.Column(c.Column)
+		column := row.Row.Column(c.Column)
 		step := explain.Step{Text: c.Words(m.Schema.Field(c.Column)), Verdict: explain.Holds}
 		cell := cmp.Or(column.Text(0), "missing")
 		if statement := column.Statement(cell); statement != "" {
@@ -93,6 +92,9 @@ func conditions(m *decision.Model, r decision.Rule, row *table.Table) (steps []e
 			failed++
 		} else if step.Text != c.Column+" is "+cell {
 			step.Text += " (it is " + cell + ")"
+		}
+		for _, text := range row.Evidence[c.Column] {
+			step.Steps = append(step.Steps, explain.Step{Text: text})
 		}
 		steps = append(steps, step)
 	}
