@@ -5,8 +5,10 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/safefile"
+	"github.com/educe-ilp/educe/internal/table"
 )
 
 // kind is one sort of model: how to learn it and how to open it.
@@ -60,7 +62,9 @@ func Open(path string) (*Model, error) {
 	}
 	var m model
 	for _, k := range kinds() {
-		if m, err = k.open(path, data); err != nil {
+		if m, err = k.open(path, data); err != nil && table.IsFile(path) {
+			return nil, diag.At(diag.Place{File: path}, "this is a table, not a model; name the model first, as saved by educe learn -o MODEL")
+		} else if err != nil {
 			return nil, err
 		} else if m != nil {
 			break
