@@ -110,6 +110,8 @@ func (m *Model) check(t *Task, q Question) error {
 		return errors.New("rows are counted from 1")
 	case isProgram && (q.Row > 0 || q.Class != "" || q.Fixed != nil):
 		return errors.New("--row, --class and --fixed are for the model of a table; ask a Prolog program with --query GOAL")
+	case isProgram && (q.Unit != "" || q.Samples != 0 || q.Reference != nil):
+		return errors.New("--unit, --samples and --reference are for the model of a table")
 	case !isProgram && q.Query+q.Against != "":
 		return errors.New("--query and --against are for a Prolog program; ask the model of a table with --row N")
 	case q.Against != "" && q.Query == "":

@@ -38,6 +38,12 @@ with a forest's probabilities. For a Prolog program it prints the answers to --q
 		} else if isProlog && slices.ContainsFunc([]string{"output", "facts", "raw"}, cmd.Flags().Changed) {
 			return errors.New("-o, --facts and --raw are for the model of a table; a Prolog program answers --query")
 		}
+		switch program := model.Kind() == educe.PrologKind; {
+		case program && (cmd.Flags().Changed("raw") || cmd.Flags().Changed("facts")):
+			return errors.New("--raw and --facts are for the model of a table; ask a Prolog program with --query GOAL")
+		case !program && cmd.Flags().Changed("query"):
+			return errors.New("--query is for a Prolog program; the model of a table is applied to every row")
+		}
 		load.For, load.Seed = model, a.options.Seed
 		return list.of(model).apply(cmd.Context(), a, model, args[0], args[1], *load)
 	}
