@@ -67,7 +67,11 @@ or a table with a row for each choice and these columns:
 			}
 		}
 		out.set("choices", choices)
-		out.line("Learned from %s. Among explanations of equal quality, it ranks the forms so:\n", count(choices, "choice"))
+		from := count(choices, "choice")
+		if effects != nil {
+			from += " and " + count(len(effects), "measured effect")
+		}
+		out.line("Learned from %s. Among explanations of equal quality, it ranks the forms so:\n", from)
 		showRankings(out, policy)
 		if output == "" {
 			out.line("\nGive -o FILE to save it, for educe serve --policy FILE.")

@@ -57,7 +57,7 @@ type Sheet struct {
 	Columns       []Cells
 	// Separator is the one that a text file used, and else zero.
 	Separator byte
-	// Margins lists the rows that a Binder found to be no cases: those of units or totals.
+	// Margins lists the rows that a Binder or InferCases found to be no cases: those of units or totals.
 	Margins []int
 	lines   []int32
 }
