@@ -4,13 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/safefile"
 	"github.com/educe-ilp/educe/internal/source/popper"
-	"github.com/educe-ilp/educe/internal/table"
-	"github.com/educe-ilp/educe/internal/task"
 )
 
 // source is one format that Load reads.
@@ -30,34 +27,6 @@ func sources() []source {
 		metagolSource(),
 		popperSource(),
 	}
-}
-
-// Task is a learning problem: examples, and what is known about them.
-type Task struct {
-	task  *task.Task
-	files []string
-	rows  *rows // nil unless the source is a table
-	// around is nil unless the table to learn from has others around it, or is in a database.
-	around *around
-	// held, in a Casebook, is the batches that its model scans.
-	held []*table.Table
-	memo memo
-	// background is the file that holds a Popper task's.
-	background string
-	// stray says which example names no image. That stops a test, but not a query about other images.
-	stray error
-}
-
-// Files lists the files that t was read from.
-func (t *Task) Files() []string {
-	files := slices.Clone(t.files)
-	if t.task != nil && t.task.Background != nil {
-		for _, p := range t.task.Background.Preds() {
-			files = append(files, t.task.Background.Predicate(p).Place.File)
-		}
-	}
-	slices.Sort(files)
-	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })
 }
 
 // LoadOptions say how to read a source. The zero value reads it as it is.
