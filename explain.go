@@ -19,9 +19,9 @@ type Explanation = explain.Explanation
 // Question says what to explain. The zero value asks for the whole model.
 type Question struct {
 	// As is the form wanted: proof, contrast, rules, shap or lime. Left empty, it is the one that
-	// is recommended for the Reader if the question is just about a row, and else the first that suits.
-	As     string
-	Reader Reader
+	// is recommended for the Audience if the question is just about a row, and else the first that suits.
+	As       string
+	Audience Audience
 	// Query is a goal of a Prolog program, and Against is one to contrast it with.
 	Query, Against string
 	// Row is a row of a table, counted from 1.
@@ -62,8 +62,8 @@ func explainers() []explainer {
 	}
 }
 
-// Forms lists the values of Question.As with which m can answer q.
-func (m *Model) Forms(q Question) []string {
+// forms lists the values of Question.As with which m can answer q.
+func (m *Model) forms(q Question) []string {
 	var forms []string
 	for _, e := range explainers() {
 		if e.suits(m.model, q) && !slices.Contains(forms, string(e.form)) {
@@ -83,7 +83,7 @@ func (m *Model) Explain(ctx context.Context, t *Task, q Question, opts Options) 
 	if err != nil {
 		return nil, err
 	}
-	if q.isOpen() && len(m.Forms(q)) > 0 {
+	if q.isOpen() && len(m.forms(q)) > 0 {
 		return m.recommended(ctx, t, q, opts.withDefaults())
 	}
 	for _, e := range explainers() {
@@ -91,8 +91,8 @@ func (m *Model) Explain(ctx context.Context, t *Task, q Question, opts Options) 
 			return e.explain(ctx, m.model, t, q, opts.withDefaults())
 		}
 	}
-	forms := m.Forms(q)
-	if ofRow := (Question{As: q.As, Row: 1}); q.Row == 0 && m.Kind() != PrologKind && slices.Contains(m.Forms(ofRow), q.As) {
+	forms := m.forms(q)
+	if ofRow := (Question{As: q.As, Row: 1}); q.Row == 0 && m.Kind() != PrologKind && slices.Contains(m.forms(ofRow), q.As) {
 		return nil, fmt.Errorf("a %s is about one row; name it with --row N", q.As)
 	} else if near, ok := diag.Nearest(q.As, forms); ok {
 		return nil, fmt.Errorf("cannot explain as %q; did you mean %s?", q.As, near)

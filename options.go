@@ -7,6 +7,7 @@ import (
 
 	"github.com/educe-ilp/educe/internal/learn"
 	"github.com/educe-ilp/educe/internal/learn/fit"
+	"github.com/educe-ilp/educe/internal/prove"
 )
 
 // Cost names what Learn minimises.
@@ -21,8 +22,8 @@ const (
 	Noisy = fit.Noisy
 )
 
-// DefaultMaxSteps is the steps after which a proof is undecided, unless Options say otherwise.
-const DefaultMaxSteps = 1_000_000
+// DefaultMaxSteps, a million, is the steps after which a proof is undecided, unless Options say otherwise.
+const DefaultMaxSteps = prove.DefaultMaxSteps
 
 // DefaultMemory is the cap on the live heap, unless Options say otherwise.
 const DefaultMemory = 4 << 30

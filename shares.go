@@ -22,9 +22,9 @@ const firstStep, stepCells, stepTime = 256, 1 << 20, 250 * time.Millisecond
 // Shares is one row's output, shared out: its Effects by column, Baseline and Output, and from 0 to 1 their Fit.
 type Shares = attribution.Shares
 
-// Share gives the SHAP or LIME values, as q.As says, of every row of a table. It calls each with the rows in order, a batch
+// Shares gives the SHAP or LIME values, as q.As says, of every row of a table. It calls each with the rows in order, a batch
 // at a time, in bounded memory, and returns the explanation of the whole table. It reports to Options.Progress.
-func (m *Model) Share(ctx context.Context, t *Task, q Question, opts Options, each func(columns []string, rows []Shares) error) (*Explanation, error) {
+func (m *Model) Shares(ctx context.Context, t *Task, q Question, opts Options, each func(columns []string, rows []Shares) error) (*Explanation, error) {
 	m, err := m.boundTo(t)
 	if err != nil {
 		return nil, err
@@ -36,12 +36,12 @@ func (m *Model) Share(ctx context.Context, t *Task, q Question, opts Options, ea
 	return nil, errors.New("shares are given as shap or lime, for the model of a table and all its rows")
 }
 
-// WriteShares is Share as CSV: a row for each row, a column for each feature, then the baseline.
+// WriteShares is Shares as CSV: a row for each row, a column for each feature, then the baseline.
 // Unless raw is set, a name that a spreadsheet would run gets a leading apostrophe.
 func (m *Model) WriteShares(ctx context.Context, t *Task, q Question, opts Options, w io.Writer, raw bool) (*Explanation, error) {
 	var text []byte
 	started := false
-	return m.Share(ctx, t, q, opts, func(columns []string, rows []Shares) error {
+	return m.Shares(ctx, t, q, opts, func(columns []string, rows []Shares) error {
 		if !started {
 			header, _ := besideOwn(columns, "baseline")
 			out := table.NewWriter(w, raw)

@@ -39,12 +39,6 @@ type around struct {
 	window *warehouse.Window // nil if all rows were read
 }
 
-// IsAddress reports whether a source is the address of a server.
-func IsAddress(source string) bool { return database.IsAddress(source) }
-
-// Redact gives an address without its password and options.
-func Redact(address string) string { return database.Redact(address) }
-
 func relatedSource() source {
 	return source{
 		described: "a folder of tables, an SQLite file, or a postgres:// or trino:// address, with --target TABLE.COLUMN",
@@ -59,7 +53,7 @@ func relatedSource() source {
 // isDatabase reports whether a source holds several tables. A folder may hold a Prolog task instead.
 func isDatabase(path string, opts LoadOptions) bool {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return IsAddress(path) || database.IsSQLite(path)
+		return database.IsAddress(path) || database.IsSQLite(path)
 	}
 	prolog, _ := filepath.Glob(filepath.Join(path, "*.pl"))
 	forTable := opts.Target != "" || opts.For != nil && opts.For.Kind() != PrologKind

@@ -24,7 +24,7 @@ func features() featureList {
 		libraryFeature().about("Prolog tasks"),
 		uncertainFeature().about("uncertain facts and images"),
 		metaruleFeature().about("metarules and curricula"),
-		readerFeature().about("a row with no --as"), // last, since it answers whatever is left
+		audienceFeature().about("a row with no --as"), // last, since it answers whatever is left
 	}
 }
 

@@ -23,24 +23,24 @@ func recommendCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// readerFeature lets explain choose a row's form as serve would, from the choices made there.
-func readerFeature() feature {
+// audienceFeature lets explain choose a row's form as serve would, from the choices made there.
+func audienceFeature() feature {
 	return feature{
 		explainFlags: func(flags *pflag.FlagSet, q *educe.Question) {
-			flags.StringVar(&q.Reader.Goal, "to", "", "your `GOAL`, which is to justify (the default), debug or learn")
-			choiceFlags(flags, &q.Reader.Log, &q.Reader.Policy)
-			flags.StringVar(&q.Reader.Person, "person", "", "go by the choices made under this `NAME`")
+			flags.StringVar(&q.Audience.Goal, "to", "", "your `GOAL`, which is to justify (the default), debug or learn")
+			choiceFlags(flags, &q.Audience.Log, &q.Audience.Policy)
+			flags.StringVar(&q.Audience.Person, "person", "", "go by the choices made under this `NAME`")
 		},
 		explain: func(ctx context.Context, a *app, r explanationRequest) (bool, error) {
 			q, beside := r.question, recommend.LogBeside(r.inputs[0])
-			if _, err := os.Stat(beside); err == nil && q.Reader.Log == "" {
-				q.Reader.Log = beside
+			if _, err := os.Stat(beside); err == nil && q.Audience.Log == "" {
+				q.Audience.Log = beside
 			}
 			e, err := r.model.Explain(ctx, r.task, q, a.options)
 			if err != nil {
 				return true, err
 			}
-			r.inputs = append(r.inputs, q.Reader.Log, q.Reader.Policy)
+			r.inputs = append(r.inputs, q.Audience.Log, q.Audience.Policy)
 			return true, r.show(a, e)
 		},
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/database"
 )
 
 func relatedFeature() feature {
@@ -57,8 +58,8 @@ func forServers(ctx context.Context, args []string) (_ context.Context, stop fun
 		if _, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
 			arg = value
 		}
-		if educe.IsAddress(arg) {
-			pairs = append(pairs, arg, educe.Redact(arg))
+		if database.IsAddress(arg) {
+			pairs = append(pairs, arg, database.Redact(arg))
 		}
 	}
 	if stop = func() {}; pairs != nil {

@@ -46,7 +46,7 @@ func (r explanationRequest) printShares(ctx context.Context, a *app, raw bool) (
 	var e *educe.Explanation
 	if a.json {
 		var values [][]float64
-		e, err = r.model.Share(ctx, r.task, r.question, a.options, func(columns []string, rows []educe.Shares) error {
+		e, err = r.model.Shares(ctx, r.task, r.question, a.options, func(columns []string, rows []educe.Shares) error {
 			for _, row := range rows {
 				values = append(values, append(row.Effects, row.Baseline))
 			}
