@@ -166,9 +166,9 @@ func abridge(message string) string {
 	}
 	words := strings.Split(message, " ")
 	for i, word := range words {
-		words[i] = shorten(word, longestWord)
+		words[i] = english.Shorten(word, longestWord)
 	}
-	return shorten(strings.Join(words, " "), longest)
+	return english.Shorten(strings.Join(words, " "), longest)
 }
 
 // fail reports bad input or usage. hide takes secrets out of it.

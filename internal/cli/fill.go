@@ -11,6 +11,7 @@ import (
 
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 // shownDoubts is how many of the rows in doubt the text lists.
@@ -82,14 +83,14 @@ func fillReport(f *educe.Filling) *report {
 
 func fillSummary(f *educe.Filling) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%sFilled %s from %s.\n", f.Words, count(f.Filled, "cell"), count(f.Given, "example"))
+	fmt.Fprintf(&b, "%sFilled %s from %s.\n", f.Words, english.Count(f.Filled, "cell"), english.Count(f.Given, "example"))
 	if len(f.Doubts) > 0 {
-		fmt.Fprintf(&b, "Likely programs disagree on %s. Type the right value in one and run again:\n", count(len(f.Doubts), "row"))
+		fmt.Fprintf(&b, "Likely programs disagree on %s. Type the right value in one and run again:\n", english.Count(len(f.Doubts), "row"))
 	}
 	for _, d := range f.Doubts[:min(len(f.Doubts), shownDoubts)] {
-		fmt.Fprintf(&b, "  row %d: %q", d.Row, shorten(d.Value, 60))
+		fmt.Fprintf(&b, "  row %d: %q", d.Row, english.Shorten(d.Value, 60))
 		for _, other := range d.Others {
-			fmt.Fprintf(&b, " or %q", shorten(other, 60))
+			fmt.Fprintf(&b, " or %q", english.Shorten(other, 60))
 		}
 		b.WriteString("\n")
 	}
@@ -102,7 +103,7 @@ func fillFeature(tables feature) feature {
 		shows: func(m *educe.Model) bool { return m.Kind() == educe.FillKind },
 		tested: func(out *report, _ *educe.Model, s educe.Score) {
 			out.set("rows", s.Examples)
-			out.line("Right on %d of %s (%s).", s.Right, count(s.Examples, "filled cell"), percent(s.Accuracy))
+			out.line("Right on %d of %s (%s).", s.Right, english.Count(s.Examples, "filled cell"), english.Percent(s.Accuracy))
 		},
 		apply: tables.apply,
 	}

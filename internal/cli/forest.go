@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 // forestFeature trains and runs tree ensembles. Applying one is as for a table's rules.
@@ -23,13 +24,13 @@ func forestFeature(tables feature) feature {
 				for key, value := range map[string]any{"rows": s.Examples, "rmse": r.RMSE, "mae": r.MAE, "r2": r.R2} {
 					out.set(key, value)
 				}
-				out.line("On these %s: root mean square error %.4g, mean absolute error %.4g, R² %.3f.", count(s.Examples, "row"), r.RMSE, r.MAE, r.R2)
+				out.line("On these %s: root mean square error %.4g, mean absolute error %.4g, R² %.3f.", english.Count(s.Examples, "row"), r.RMSE, r.MAE, r.R2)
 				return
 			}
 			for key, value := range scoreFields(s) {
 				out.set(key, value)
 			}
-			out.line("On these %s: %s", count(s.Examples, "row"), verdict(s))
+			out.line("On these %s: %s", english.Count(s.Examples, "row"), verdict(s))
 		},
 		apply: tables.apply,
 	}
@@ -49,7 +50,7 @@ func forestLearned(out *report, t *educe.Task, r *educe.Result) error {
 	out.set("leaves", found.Leaves)
 	out.set("columns", t.Columns())
 	out.set("train", scoreFields(r.Train))
-	out.line("A forest of %s with %d leaves, from %s.", count(found.Trees, "tree"), found.Leaves, count(r.Train.Examples, "row"))
+	out.line("A forest of %s with %d leaves, from %s.", english.Count(found.Trees, "tree"), found.Leaves, english.Count(r.Train.Examples, "row"))
 	if s := found.OutOfBag; s != nil {
 		out.set("out_of_bag", scoreFields(*s))
 		out.line("Out of bag (each row by the trees that did not see it): %s", verdict(*s))

@@ -227,6 +227,6 @@ func (l *learning) commonFields(r *educe.Result) *report {
 }
 
 func rates(s educe.Score) string {
-	return "accuracy " + percent(s.Accuracy) + ", precision " + percent(s.Precision) +
-		", recall " + percent(s.Recall) + ", F1 " + percent(s.F1)
+	return "accuracy " + english.Percent(s.Accuracy) + ", precision " + english.Percent(s.Precision) +
+		", recall " + english.Percent(s.Recall) + ", F1 " + english.Percent(s.F1)
 }

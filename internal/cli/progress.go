@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 const (
@@ -49,7 +50,7 @@ func (p *progress) draw(now educe.Progress) {
 	filled := int(now.Done * barWidth)
 	best := cmp.Or(now.Text, "no program yet")
 	if now.Program != "" {
-		best = fmt.Sprintf("best so far has %s", count(now.Size, "literal"))
+		best = fmt.Sprintf("best so far has %s", english.Count(now.Size, "literal"))
 	}
 	lines := []string{fmt.Sprintf("%s%s %.1fs  %s  (Ctrl-C stops)",
 		strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), time.Since(p.started).Seconds(), best)}
@@ -61,7 +62,7 @@ func (p *progress) draw(now educe.Progress) {
 		// Erasing from the top row would copy each frame to some terminals' history.
 		room = max(2, min(room, height-2))
 		for i := range lines {
-			lines[i] = shorten(lines[i], width)
+			lines[i] = english.Shorten(lines[i], width)
 		}
 	}
 	if len(lines) > room {

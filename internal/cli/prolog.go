@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/english"
 )
 
 // shownMistakes is how many examples of each sort of mistake the text lists.
@@ -56,7 +57,7 @@ func prologFeature() feature {
 
 func programLearned(out *report, _ *educe.Task, r *educe.Result) error {
 	if r.Status == educe.None {
-		out.line("%% No program found (method %s, %s tested).", r.Method, count(int(r.Tested), "candidate"))
+		out.line("%% No program found (method %s, %s tested).", r.Method, english.Count(int(r.Tested), "candidate"))
 		return nil
 	}
 	out.set("program", r.Model.String())
@@ -69,7 +70,7 @@ func programLearned(out *report, _ *educe.Task, r *educe.Result) error {
 		verdict = "Best so far, not proved optimal"
 	}
 	out.line("%% %s: %s, %s (method %s, %s tested).", verdict,
-		count(len(r.Train.Rules), "rule"), count(r.Size, "literal"), r.Method, count(int(r.Tested), "candidate"))
+		english.Count(len(r.Train.Rules), "rule"), english.Count(r.Size, "literal"), r.Method, english.Count(int(r.Tested), "candidate"))
 	for _, figure := range r.Figures {
 		if figure.Text != "" {
 			out.line("%% %s", figure.Text)
@@ -103,7 +104,7 @@ func showScore(out *report, s educe.Score) {
 			out.line("%s  %% %d right, %d wrong", rule.Text, rule.Right, rule.Wrong)
 		}
 	}
-	totals := fmt.Sprintf("%d of %s right: tp %d, fn %d, tn %d, fp %d", s.TP+s.TN, count(s.Examples, "example"), s.TP, s.FN, s.TN, s.FP)
+	totals := fmt.Sprintf("%d of %s right: tp %d, fn %d, tn %d, fp %d", s.TP+s.TN, english.Count(s.Examples, "example"), s.TP, s.FN, s.TN, s.FP)
 	if s.Undecided > 0 {
 		totals += fmt.Sprintf(", undecided %d", s.Undecided)
 	}
@@ -117,21 +118,14 @@ func showMistakes(out *report, total int, noun, verdict string, examples []strin
 	if total == 0 {
 		return
 	}
-	out.line("%% %s %s:", count(total, noun), verdict)
+	out.line("%% %s %s:", english.Count(total, noun), verdict)
 	examples = examples[:min(len(examples), shownMistakes)]
 	for _, example := range examples {
-		out.line("%%   %s", shorten(example, 100))
+		out.line("%%   %s", english.Shorten(example, 100))
 	}
 	if total > len(examples) {
 		out.line("%%   and %d more", total-len(examples))
 	}
-}
-
-func shorten(text string, characters int) string {
-	if runes := []rune(text); len(runes) > characters {
-		return string(runes[:characters-1]) + "…"
-	}
-	return text
 }
 
 func answersReport(answers educe.Answers) *report {

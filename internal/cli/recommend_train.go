@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/recommend"
 	"github.com/educe-ilp/educe/internal/recommend/offpolicy"
 	"github.com/educe-ilp/educe/internal/safefile"
@@ -67,9 +68,9 @@ or a table with a row for each choice and these columns:
 			}
 		}
 		out.set("choices", choices)
-		from := count(choices, "choice")
+		from := english.Count(choices, "choice")
 		if effects != nil {
-			from += " and " + count(len(effects), "measured effect")
+			from += " and " + english.Count(len(effects), "measured effect")
 		}
 		out.line("Learned from %s. Among explanations of equal quality, it ranks the forms so:\n", from)
 		showRankings(out, policy)
@@ -87,7 +88,7 @@ func showRankings(out *report, policy *recommend.Policy) {
 		rankings[goal.String()] = policy.Likings(goal, recommend.Typical())
 		var parts []string
 		for _, l := range rankings[goal.String()] {
-			parts = append(parts, fmt.Sprintf("%s %s", l.Form, percent(l.Share)))
+			parts = append(parts, fmt.Sprintf("%s %s", l.Form, english.Percent(l.Share)))
 		}
 		out.line("  %-8s %s", goal, strings.Join(parts, ", "))
 	}
@@ -129,7 +130,7 @@ train would learn from this log, each half of it by the other.`,
 			out.line("There is not enough data: %s.", r.Reason)
 		} else {
 			if seen > 0 {
-				out.warn(educe.Message{Text: fmt.Sprintf("the policy was trained on %s in this log, which flatters it; leave out --policy to hold them out", count(seen, "choice"))})
+				out.warn(educe.Message{Text: fmt.Sprintf("the policy was trained on %s in this log, which flatters it; leave out --policy to hold them out", english.Count(seen, "choice"))})
 			}
 			showEstimates(out, r)
 		}
@@ -142,7 +143,7 @@ train would learn from this log, each half of it by the other.`,
 }
 
 func showEstimates(out *report, r offpolicy.Report) {
-	out.line("Reward for each offer, with 95%% intervals, from %s in %s (as good as %.0f):\n", count(r.Decisions, "offer"), count(r.Sessions, "session"), r.Effective)
+	out.line("Reward for each offer, with 95%% intervals, from %s in %s (as good as %.0f):\n", english.Count(r.Decisions, "offer"), english.Count(r.Sessions, "session"), r.Effective)
 	line := func(name string, e offpolicy.Estimate) {
 		out.line("  %-34s %.3f (%.3f to %.3f)", name, e.Value, e.Interval[0], e.Interval[1])
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/educe-ilp/educe"
-	"github.com/educe-ilp/educe/internal/english"
 )
 
 // report is a command's result in both its forms. A command fills in both, and
@@ -65,8 +64,3 @@ func (a *app) printJSON(object any) error {
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(object)
 }
-
-// count gives "1 rule" or "2 rules".
-func count(n int, noun string) string { return english.Count(n, noun) }
-
-func percent(share float64) string { return english.Percent(share) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/educe-ilp/educe"
 	"github.com/educe-ilp/educe/internal/diag"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/safefile"
 )
 
@@ -73,11 +74,11 @@ func newStudyReport(study *educe.Study, path string) *report {
 	for _, arm := range study.Arms {
 		arms = append(arms, arm.Name)
 	}
-	out.line("Wrote %s, with %s: %s.", path, count(len(arms), "arm"), strings.Join(arms, "; "))
+	out.line("Wrote %s, with %s: %s.", path, english.Count(len(arms), "arm"), strings.Join(arms, "; "))
 	items := map[string]int{}
 	for _, b := range study.Blocks {
 		if items[b.Name] = len(b.Items); len(b.Items) > 0 {
-			out.line("  %s: %s", b.Name, count(len(b.Items), "item"))
+			out.line("  %s: %s", b.Name, english.Count(len(b.Items), "item"))
 		}
 	}
 	out.line("It needs %d people in each arm, %d in all after exclusions, for an 80%% chance of finding an effect of %g standard deviations.", study.PeoplePerArm, study.PeoplePerArm*len(arms), study.Detect)

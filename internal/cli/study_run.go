@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/study/design"
 	"github.com/educe-ilp/educe/internal/study/record"
 	"github.com/educe-ilp/educe/internal/study/session"
@@ -106,7 +107,7 @@ They go into a store of their own, are labelled as simulated, and are no evidenc
 		out.set("simulated", true)
 		out.set("people", s.People)
 		out.set("store", path)
-		out.line("Wrote %s to %s. See them with: educe study report %[2]s", count(s.People, "simulated participant"), path)
+		out.line("Wrote %s to %s. See them with: educe study report %[2]s", english.Count(s.People, "simulated participant"), path)
 		return a.print(out)
 	}
 	return cmd
@@ -154,7 +155,7 @@ FILE is a study file or its store. The server may be running. No Prolific id is 
 		out.set("codebook", codebook)
 		out.set("people", len(study.People))
 		out.set("simulated", simulated)
-		out.line("Wrote the responses of %s to %s, and the codebook to %s.", count(len(study.People), who), responses, codebook)
+		out.line("Wrote the responses of %s to %s, and the codebook to %s.", english.Count(len(study.People), who), responses, codebook)
 		return a.print(out)
 	}
 	return cmd

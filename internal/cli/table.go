@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/educe-ilp/educe"
+	"github.com/educe-ilp/educe/internal/english"
 	"github.com/educe-ilp/educe/internal/safefile"
 )
 
@@ -48,7 +49,7 @@ func tableFeature() feature {
 			}
 			out.set("clauses", s.Rules)
 			showRules(out, s)
-			out.line("\nOn these %s: %s", count(s.Examples, "row"), verdict(s))
+			out.line("\nOn these %s: %s", english.Count(s.Examples, "row"), verdict(s))
 		},
 		apply: func(ctx context.Context, a *app, m *educe.Model, model, source string, load educe.LoadOptions) error {
 			t, err := educe.Load(ctx, source, load)
@@ -138,11 +139,11 @@ func rulesLearned(out *report, t *educe.Task, r *educe.Result) {
 	out.set("columns", t.Columns())
 	out.set("train", scoreFields(r.Train))
 	showRules(out, r.Train)
-	rows := count(r.Train.Examples, "row") + " learned from"
+	rows := english.Count(r.Train.Examples, "row") + " learned from"
 	if from := found.Related; from != nil && from.Sample > 0 {
-		rows = fmt.Sprintf("%s in the database, learned from %d of them in %s", count(r.Train.Examples, "row"), from.Sample, count(len(from.Errors), "round"))
+		rows = fmt.Sprintf("%s in the database, learned from %d of them in %s", english.Count(r.Train.Examples, "row"), from.Sample, english.Count(len(from.Errors), "round"))
 	}
-	out.line("\n%s, %s. Right on %s of the %s.", count(found.Rules, "rule"), count(found.Conditions, "condition"), percent(r.Train.Accuracy), rows)
+	out.line("\n%s, %s. Right on %s of the %s.", english.Count(found.Rules, "rule"), english.Count(found.Conditions, "condition"), english.Percent(r.Train.Accuracy), rows)
 	if found.HeldOut != nil {
 		fields := scoreFields(*found.HeldOut)
 		fields["by"] = found.HeldOutBy
@@ -154,7 +155,7 @@ func rulesLearned(out *report, t *educe.Task, r *educe.Result) {
 		if without := strings.Join(found.Leaks, " and "); len(s.Rules) == 1 {
 			out.line("\nWithout %s, no rule does better than guessing.", without)
 		} else {
-			out.line("\nWithout %s, the best rules are right on %s:", without, percent(s.Accuracy))
+			out.line("\nWithout %s, the best rules are right on %s:", without, english.Percent(s.Accuracy))
 			showRules(out, *s)
 		}
 	}
@@ -174,9 +175,9 @@ func scoreFields(s educe.Score) map[string]any {
 
 func verdict(s educe.Score) string {
 	c := s.Confusion
-	text := fmt.Sprintf("%s right, against %s for always guessing %s.", percent(s.Accuracy), percent(c.Baseline), c.Guess)
+	text := fmt.Sprintf("%s right, against %s for always guessing %s.", english.Percent(s.Accuracy), english.Percent(c.Baseline), c.Guess)
 	if c.Positive != "" {
-		text += fmt.Sprintf("\nFor %s: precision %s, recall %s.", c.Positive, percent(s.Precision), percent(s.Recall))
+		text += fmt.Sprintf("\nFor %s: precision %s, recall %s.", c.Positive, english.Percent(s.Precision), english.Percent(s.Recall))
 	}
 	return text
 }
@@ -193,7 +194,7 @@ func showRules(out *report, s educe.Score) {
 			number = ""
 		}
 		if rows := rule.Right + rule.Wrong; rows > 0 {
-			evidence = fmt.Sprintf("%s: %d right (%s), %d wrong", count(rows, "row"), rule.Right, percent(float64(rule.Right)/float64(rows)), rule.Wrong)
+			evidence = fmt.Sprintf("%s: %d right (%s), %d wrong", english.Count(rows, "row"), rule.Right, english.Percent(float64(rule.Right)/float64(rows)), rule.Wrong)
 		}
 		out.line("%*s %s\n%*s   %s", width, number, rule.Text, width, "", evidence)
 	}
