@@ -120,7 +120,7 @@ func (m *Model) check(t *Task, q Question) error {
 		return errors.New("a query needs the task that holds the background; name it after the model")
 	case t == nil && q.Row > 0:
 		return errors.New("name the table that holds this row, after the model")
-	case t != nil && isProgram && (t.task == nil || t.task.Background == nil):
+	case t != nil && isProgram && !t.isProlog():
 		return errNotProlog
 	}
 	return nil

@@ -1,20 +1,16 @@
 package educe
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn"
-	"github.com/educe-ilp/educe/internal/learn/fit"
 	"github.com/educe-ilp/educe/internal/logic"
 	"github.com/educe-ilp/educe/internal/prove"
 	"github.com/educe-ilp/educe/internal/score"
-	"github.com/educe-ilp/educe/internal/task"
 )
 
 // PrologKind is the Kind of a logic program that runs beside a task's background.
@@ -40,59 +36,6 @@ func programKind() kind {
 }
 
 func (program) kind() string { return PrologKind }
-
-// bound returns a copy of t with the limits that o sets.
-func (o Options) bound(t *task.Task) *task.Task {
-	bounded := *t
-	bounded.Bias.MaxVars, bounded.Bias.MaxBody = cmp.Or(o.MaxVars, t.Bias.MaxVars), cmp.Or(o.MaxBody, t.Bias.MaxBody)
-	return &bounded
-}
-
-func learnProgram(ctx context.Context, t *Task, opts Options, work fit.Options) (*Result, error) {
-	bounded := opts.bound(t.task)
-	if err := opts.steer(bounded); err != nil {
-		return nil, err
-	}
-	var err error
-	if work.Library, err = libraryOf(opts.Library); err != nil {
-		return nil, err
-	}
-	if m, err := learn.Choose(bounded, opts.Method, work); err != nil {
-		return nil, err
-	} else if err := opts.checkMethod(m); err != nil {
-		return nil, err
-	}
-	found, err := learn.Learn(ctx, bounded, opts.Method, work)
-	if err != nil {
-		return nil, err
-	}
-	p := program{found.Program}
-	if found.Method == oneshotMethod {
-		figures, warnings := p.measure(ctx, t, opts)
-		found.Figures, found.Warnings = append(found.Figures, figures...), append(found.Warnings, warnings...)
-	}
-	// The learner may have met an error of the background already, with another value in its text.
-	found.Train.Warnings = slices.DeleteFunc(found.Train.Warnings, func(m Message) bool {
-		return m.Line != 0 && slices.ContainsFunc(found.Warnings, func(told Message) bool { return told.Place == m.Place })
-	})
-	train := p.scoreOf(ctx, t, found.Train, opts)
-	return &Result{
-		Model: &Model{model: p}, Method: found.Method, Status: found.Status, Size: p.Size(),
-		Cost: found.Cost, LowerBound: found.LowerBound, Tested: found.Tested, Train: train, Figures: found.Figures,
-		Warnings: distinct(t.task.Warnings, found.Warnings, train.Warnings),
-	}, nil
-}
-
-func splitExamples(t *Task, k int, seed uint64) (iter.Seq2[*Task, *Task], error) {
-	folds, err := t.task.Folds(k, seed)
-	return func(yield func(train, test *Task) bool) {
-		for train, test := range folds {
-			if !yield(&Task{task: train}, &Task{task: test}) {
-				return
-			}
-		}
-	}, err
-}
 
 var errNotProlog = errors.New("this model is a Prolog program, which needs a Prolog task to run on")
 
