@@ -42,3 +42,15 @@ func TestImportsPointDownTheLayers(t *testing.T) {
 		}
 	}
 }
+
+func TestArchitectureNamesOnlyFilesThatExist(t *testing.T) {
+	page, err := os.ReadFile("docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range regexp.MustCompile("`([\\w.]+/[\\w./]*|\\w+\\.go)`").FindAllSubmatch(page, -1) {
+		if _, err := os.Stat(string(path[1])); err != nil {
+			t.Error(err)
+		}
+	}
+}
