@@ -83,7 +83,7 @@ func (m tableRules) sql(d sqltext.Dialect, o SQLOptions) (string, error) {
 
 func (p program) sql(d sqltext.Dialect, o SQLOptions) (string, error) {
 	clauses, background := slices.Concat(p.Clauses, p.Library), prove.NewDB()
-	if t := o.Source; t != nil && (t.task == nil || t.task.Background == nil) {
+	if t := o.Source; t != nil && !t.isProlog() {
 		return "", errNotProlog
 	} else if t != nil {
 		background = t.task.Background

@@ -60,7 +60,7 @@ func (r run) explain(q educe.Question) *educe.Explanation {
 }
 
 func (r run) shares(q educe.Question, opts educe.Options) (all []educe.Shares, whole *educe.Explanation) {
-	whole = must(r.Share(r.t.Context(), r.task, q, opts, func(_ []string, rows []educe.Shares) error {
+	whole = must(r.Shares(r.t.Context(), r.task, q, opts, func(_ []string, rows []educe.Shares) error {
 		all = append(all, rows...)
 		return nil
 	}))

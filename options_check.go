@@ -30,8 +30,6 @@ const (
 	notForProlog = "is for a table, and this source is a Prolog task"
 )
 
-func (t *Task) isProlog() bool { return t.task != nil && t.task.Background != nil }
-
 // check refuses the options that are for another kind of source than t.
 func (o LoadOptions) check(t *Task) error {
 	if !t.isProlog() {

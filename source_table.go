@@ -125,8 +125,6 @@ func (t *Task) Columns() []Column {
 	return columns
 }
 
-func (t *Task) isTable() bool { return t.task != nil && t.task.Table != nil }
-
 // stream reads the rows by a schema, a batch at a time, and returns the warnings.
 // The first call of each comes even if there are no rows.
 func (r *rows) stream(ctx context.Context, schema table.Schema, each func(*table.Sheet, *table.Table) error) ([]Message, error) {

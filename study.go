@@ -41,7 +41,7 @@ func (m *Model) Study(ctx context.Context, t *Task, o StudyOptions, opts Options
 func (m *Model) compose(ctx context.Context, t *Task, o StudyOptions, opts Options) (*Study, error) {
 	switch model := m.model.(type) {
 	case program:
-		if t.task == nil || t.task.Background == nil {
+		if !t.isProlog() {
 			return nil, errNotProlog
 		}
 		return compose.FromProgram(ctx, compose.Program{

@@ -30,7 +30,7 @@ type Task struct {
 // Files lists the files that t was read from.
 func (t *Task) Files() []string {
 	files := slices.Clone(t.files)
-	if t.task != nil && t.task.Background != nil {
+	if t.isProlog() {
 		for _, p := range t.task.Background.Preds() {
 			files = append(files, t.task.Background.Predicate(p).Place.File)
 		}
@@ -52,3 +52,7 @@ func (t *Task) Bias(ctx context.Context, opts Options) (string, error) {
 	}
 	return popper.FormatBias(infer.Complete(ctx, opts.bound(t.task), opts.Strict, opts.MaxSteps).Bias), nil
 }
+
+func (t *Task) isProlog() bool { return t.task != nil && t.task.Background != nil }
+
+func (t *Task) isTable() bool { return t.task != nil && t.task.Table != nil }

@@ -35,7 +35,7 @@ func (m *Model) Window(ctx context.Context, t *Task, w WindowOptions, opts Optio
 		return window.AssessList(rules.Model, how), nil
 	case !isProgram:
 		return nil, fmt.Errorf("the window is for a Prolog program, or, with no baseline, for the rule list of a table; this model is of kind %s", m.Kind())
-	case t == nil || t.task == nil || t.task.Background == nil:
+	case t == nil || !t.isProlog():
 		return nil, errNotProlog
 	}
 	if w.Baseline != nil {
