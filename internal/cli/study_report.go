@@ -135,8 +135,11 @@ func writeAll(inputs []string, outputs []output) error {
 			return err
 		}
 	}
-	for path, text := range texts {
-		if err := safefile.WriteString(path, inputs, text.String()); err != nil {
+	for _, o := range outputs {
+		if o.path == "" {
+			continue
+		}
+		if err := safefile.WriteString(o.path, inputs, texts[o.path].String()); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package logic
 import (
 	"io"
 	"math/big"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,9 @@ const MaxFileBytes = 1 << 30
 // MaxDepth bounds how deeply brackets and operators nest in one term. A list's length does not count.
 const MaxDepth = 10_000
 
+// maxVars bounds the named variables of one term, since later stages look each up among the others.
+const maxVars = 10_000
+
 // Reader reads the terms of a Prolog text one at a time, by operator precedence.
 type Reader struct {
 	// Syntax may be changed between terms, or shared with the reader of an included file.
@@ -25,6 +29,7 @@ type Reader struct {
 	token token // the first that is not yet parsed
 	last  token // the one before it
 	depth int
+	vars  []string // each use of one in this term
 	// longQuote is where the term's first quote that spans lines opens, or -1.
 	// It is the likely cause of any error after it.
 	longQuote int
@@ -83,7 +88,7 @@ func (r *Reader) next(stopOptional bool) (t Term, at diag.Place, err error) {
 			t, err = nil, message
 		}
 	}()
-	r.depth, r.longQuote = 0, -1
+	r.depth, r.longQuote, r.vars = 0, -1, r.vars[:0]
 	r.token = r.scan()
 	r.last = token{start: r.token.start, end: r.token.start}
 	at = r.placeOf(r.token.start)
@@ -93,6 +98,9 @@ func (r *Reader) next(stopOptional bool) (t Term, at diag.Place, err error) {
 	t = r.term(maxPriority, false)
 	if r.token.kind != endToken && (r.token.kind != eofToken || !stopOptional) {
 		r.expected("a full stop")
+	}
+	if len(r.vars) > maxVars && len(slices.Compact(slices.Sorted(slices.Values(r.vars)))) > maxVars {
+		return nil, at, diag.At(at, "this clause has more than %d variables", maxVars)
 	}
 	return t, at, nil
 }
@@ -220,6 +228,7 @@ func (r *Reader) primary(limit int, inArg bool) (Term, int) {
 	case t.kind == valueToken:
 		return r.advance().value, 0
 	case t.kind == varToken:
+		r.vars = append(r.vars, t.text)
 		return Var(r.advance().text), 0
 	case t.kind == quotedToken:
 		return r.applied(Atom(r.advance().text)), 0

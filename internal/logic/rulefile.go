@@ -3,7 +3,6 @@ package logic
 import (
 	"bytes"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -87,7 +86,7 @@ func ParseProgram(file, text string) (Program, error) {
 	}
 	p := Program{Tabled: f.Tabled, Notes: f.Notes}
 	for _, c := range f.Clauses {
-		if slices.Contains(f.library, c.Pred()) {
+		if f.library[c.Pred()] {
 			p.Library = append(p.Library, c)
 		} else {
 			p.Clauses = append(p.Clauses, c)
@@ -99,10 +98,11 @@ func ParseProgram(file, text string) (Program, error) {
 // ruleFile is a Program being read. Its Clauses still hold the library's.
 type ruleFile struct {
 	Program
-	library []Pred
+	library map[Pred]bool
 }
 
 func (f *ruleFile) read(file, text string) error {
+	f.library = map[Pred]bool{}
 	r := NewReader(file, text)
 	r.comment = func(offset int, line string) {
 		if err := f.readComment(strings.TrimSpace(line), r.placeOf(offset)); err != nil {
@@ -143,7 +143,9 @@ func (f *ruleFile) readComment(line string, at diag.Place) error {
 		return nil
 	}
 	preds, err := Indicators(t, at)
-	f.library = append(f.library, preds...)
+	for _, pred := range preds {
+		f.library[pred] = true
+	}
 	return err
 }
 

@@ -58,3 +58,27 @@ func TestLinks(t *testing.T) {
 		t.Errorf("a private file now has mode %v", info.Mode())
 	}
 }
+
+func TestAbandonRemovesADraft(t *testing.T) {
+	path := fileWith(t, "old")
+	Write(path, nil, func(w io.Writer) error {
+		io.WriteString(w, strings.Repeat("new", 10_000))
+		Abandon()
+		defer drafts.Unlock() // as the process does not exit here
+		if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 {
+			t.Errorf("the folder holds %v", entries)
+		}
+		return nil
+	})
+	wantText(t, path, "old")
+}
+
+func TestReadStopsJustPastItsLimit(t *testing.T) {
+	const limit = 1 << 20
+	if data, err := Read(fileWith(t, strings.Repeat("a", limit)), limit); err != nil || len(data) != limit {
+		t.Errorf("got %d bytes, %v", len(data), err)
+	}
+	if _, err := Read(fileWith(t, strings.Repeat("a", limit+1)), limit); err == nil || !strings.Contains(err.Error(), "larger than 1 MB") {
+		t.Errorf("got %v", err)
+	}
+}

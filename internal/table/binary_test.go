@@ -1,6 +1,7 @@
 package table
 
 import (
+	"archive/zip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,6 +54,27 @@ func FuzzBinary(f *testing.F) {
 			_, err = r.Batch()
 		}
 		if err != nil && !strings.Contains(err.Error(), name) {
+			t.Error(err)
+		}
+	})
+}
+
+// FuzzWorksheet changes the XML of a workbook, which FuzzBinary seldom reaches through its packing.
+func FuzzWorksheet(f *testing.F) {
+	f.Add(`<row r="1"><c r="A1" t="s"><v>0</v></c><c r="C1" t="inlineStr"><is><t>b</t></is></c></row><row><c s="1"><v>45000.5</v></c><c t="b"><v>1</v></c><c><v>7</v></c></row>`,
+		`<si><r><t>a</t></r><rPh><t>x</t></rPh></si>`, `<s><numFmts><numFmt numFmtId="164" formatCode="[Red]000"/></numFmts><cellXfs><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs></s>`)
+	f.Fuzz(func(t *testing.T, sheet, texts, styles string) {
+		var file strings.Builder
+		archive := zip.NewWriter(&file)
+		for name, text := range map[string]string{
+			"workbook.xml": `<w><sheets><sheet name="a" id="1"/></sheets></w>`, "sheet": sheet, "texts": texts, "styles": styles,
+			"_rels/workbook.xml.rels": `<r><Relationship Id="1" Target="sheet"/><Relationship Type="styles" Target="styles"/><Relationship Type="sharedStrings" Target="texts"/></r>`,
+		} {
+			w, _ := archive.CreateHeader(&zip.FileHeader{Name: "xl/" + name}) // a Builder takes every write
+			w.Write([]byte(text))
+		}
+		archive.Close()
+		if _, _, err := Read(write(t, "t.xlsx", file.String()), Options{}); err != nil && !strings.Contains(err.Error(), "t.xlsx") {
 			t.Error(err)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/educe-ilp/educe/internal/safefile"
 )
@@ -38,7 +39,8 @@ func Opener(path string, opts Options) func() (*Reader, error) {
 		r := &Reader{file: name, shortRows: opts.ShortRows, size: -1, room: maxStreamBytes}
 		p, err := open()
 		if err == nil {
-			err = r.openText(&replay{pipe: p}, opts.Encoding)
+			in := &replay{pipe: p}
+			r.closer, err = in, r.openText(in, opts.Encoding)
 		}
 		if err != nil {
 			return nil, safefile.Located(name, err)
@@ -58,13 +60,22 @@ type pipe struct {
 // replay reads a pipe from its start.
 type replay struct {
 	*pipe
-	at int
+	at     int
+	closed atomic.Bool
+}
+
+// Close makes the next Read fail, and leaves the pipe open.
+func (r *replay) Close() error {
+	r.closed.Store(true)
+	return nil
 }
 
 func (r *replay) Read(to []byte) (n int, err error) {
 	r.Lock()
 	defer r.Unlock()
 	switch {
+	case r.closed.Load():
+		err = os.ErrClosed
 	case r.at < len(r.kept):
 		n = copy(to, r.kept[r.at:])
 	case r.at < r.read:

@@ -325,7 +325,8 @@ func headerRow(rows []record) int {
 	sparse := true
 	for i, rec := range rows[:min(len(rows), sampleRows/2)] {
 		n := rec.filled()
-		if blank(rec.cells[0]) && n > 1 {
+		// Beside an index, one name is told from a title by the rows that follow at once and fill the index.
+		if blank(rec.cells[0]) && (n > 1 || used == 2 && filled[0] > 1 && i+1 < len(rows) && rows[i+1].line == rec.line+1) {
 			n++
 		}
 		if n >= used && !slices.ContainsFunc(rec.cells, looksLikeData) {

@@ -83,6 +83,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestTypesAndMessages(t *testing.T) {
 	for _, c := range [][2]string{
 		{"zip\n01234\n99999\n", "zip:category=01234|99999"},
+		{",a\n5,x\n7,y\n", "column 1:number=5|7 a:category=x|y"},
 		{"hour\n08\n23\n", "hour:number=8|23"},
 		{"age\n" + strings.Repeat("7\n41\n", 20) + "007\n", "age:number"},
 		{"month\n2024-03\n2023-12\n", "month:date=2024-03-01|2023-12-01"},

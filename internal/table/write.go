@@ -33,7 +33,11 @@ func (w *Writer) Write(row []string) error {
 			line = append(line, cell...)
 		}
 	}
-	_, err := w.out.Write(append(line, '\n'))
+	// Only whole rows leave the buffer, so an output that is cut off ends with one.
+	if line = append(line, '\n'); len(line) > w.out.Available() {
+		w.out.Flush() // Write returns its error
+	}
+	_, err := w.out.Write(line)
 	return err
 }
 
