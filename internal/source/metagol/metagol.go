@@ -7,8 +7,8 @@ package metagol
 
 import (
 	"context"
-	"path"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"

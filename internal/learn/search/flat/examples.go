@@ -139,9 +139,7 @@ func (t *tester) covers(e *examples, i int) bool {
 		known.plan, known.key = t.planned, key
 	}
 	//lint:ignore S1001 there are only a few arguments, and copy would cost a call in the innermost loop
-	for v, arg := range args {
-		t.Registers[v] = arg
-	}
+	copy(t.Registers[:], args)
 	covered := t.may(t.Exists())
 	if known != nil {
 		known.covered = covered
