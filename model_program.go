@@ -9,7 +9,9 @@ import (
 	"github.com/educe-ilp/educe/internal/diag"
 	"github.com/educe-ilp/educe/internal/learn"
 	"github.com/educe-ilp/educe/internal/logic"
+	"github.com/educe-ilp/educe/internal/perceive"
 	"github.com/educe-ilp/educe/internal/prove"
+	"github.com/educe-ilp/educe/internal/safefile"
 	"github.com/educe-ilp/educe/internal/score"
 )
 
@@ -30,7 +32,10 @@ func programKind() kind {
 			if err == nil && len(p.Clauses) == 0 {
 				err = diag.At(diag.Place{File: path}, "there is no rule in this file")
 			}
-			return program{p}, err
+			if err == nil {
+				_, err = perceive.ReaderOf(p)
+			}
+			return program{p}, safefile.Located(path, err)
 		},
 	}
 }

@@ -99,11 +99,11 @@ func (t *Task) loadPercepts(ctx context.Context, dir string, opts LoadOptions) e
 	return err
 }
 
-// perceives reports whether m has a network, whole or damaged.
+// perceives reports whether m has a network.
 func (m *Model) perceives() bool {
 	p, _ := m.model.(program)
-	reader, err := perceive.ReaderOf(p.Program)
-	return reader != nil || err != nil
+	reader, _ := perceive.ReaderOf(p.Program) // Open has refused a damaged one
+	return reader != nil
 }
 
 // queryWorlds is the most possible worlds in which a query is tried.

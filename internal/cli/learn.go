@@ -146,7 +146,8 @@ func (l *learning) settle() error {
 		l.options.Deadline = l.started.Add(l.timeout)
 	}
 	l.load.Seed, l.load.Threads = l.options.Seed, l.options.Threads
-	debug.SetMemoryLimit(cmp.Or(l.options.Memory, educe.DefaultMemory))
+	l.load.Memory = cmp.Or(l.options.Memory, educe.DefaultMemory)
+	debug.SetMemoryLimit(l.load.Memory)
 	return nil
 }
 

@@ -66,7 +66,10 @@ func readLightGBM(text string) (*Ensemble, error) {
 	if err = cmp.Or(header.err, err); err != nil {
 		return nil, err
 	}
-	if sizes := header.integers("tree_sizes", 0); outputs < 1 || outputs > maxClasses || len(trees)%outputs != 0 || len(sizes) > 0 && len(sizes) != len(trees) {
+	if outputs > maxClasses {
+		return nil, tooManyClasses(outputs)
+	}
+	if sizes := header.integers("tree_sizes", 0); outputs < 1 || len(trees)%outputs != 0 || len(sizes) > 0 && len(sizes) != len(trees) {
 		return nil, errCutShort
 	}
 	m.Base = make([]float64, outputs)

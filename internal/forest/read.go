@@ -82,6 +82,10 @@ func (u unsupported) Error() string { return string(u) }
 
 func refuse(format string, args ...any) error { return unsupported(fmt.Sprintf(format, args...)) }
 
+func tooManyClasses(n int) error {
+	return refuse("it has %d classes, and educe reads up to %d", n, maxClasses)
+}
+
 // parseAll parses the items of a list, which may be empty.
 func parseAll[T any](list string, separator byte, parse func(string) (T, error)) ([]T, error) {
 	if list = strings.TrimSpace(list); list == "" {

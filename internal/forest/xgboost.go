@@ -132,8 +132,10 @@ func (m *importer) treesUsed(attributes map[string]string, trees, parallel int) 
 
 func (m *importer) setXGBoostObjective(objective, baseScore string, classes int) error {
 	base, err := parseAll(strings.Trim(baseScore, "[]"), ',', parseFloat32)
-	if err != nil || len(base) == 0 || classes > maxClasses {
+	if err != nil || len(base) == 0 {
 		return errCutShort
+	} else if classes > maxClasses {
+		return tooManyClasses(classes)
 	}
 	margin, outputs := func(v float64) float64 { return v }, 1
 	logit := func(p float64) float64 { return math.Log(p / (1 - p)) }
