@@ -58,9 +58,8 @@ type LoadOptions struct {
 	WithBias bool
 }
 
-// Load reads the source at path: a table in CSV, TSV, XLSX or Parquet, a folder or database of tables, or
-// a Popper task, which is a folder with exs.pl
-// and, if wanted, bk.pl and bias.pl. If ctx ends first, Load returns its error.
+// Load reads the source at path: a table in CSV, TSV, XLSX or Parquet, a folder or database of tables,
+// or a task for Popper, Aleph or Metagol. If ctx ends first, Load returns its error.
 func Load(ctx context.Context, path string, opts LoadOptions) (*Task, error) {
 	ctx, stop := capMemory(ctx, opts.Memory)
 	defer stop()
