@@ -139,7 +139,9 @@ func (t *tester) covers(e *examples, i int) bool {
 		known.plan, known.key = t.planned, key
 	}
 	//lint:ignore S1001 there are only a few arguments, and copy would cost a call in the innermost loop
-	copy(t.Registers[:], args)
+	for v, arg := range args {
+		t.Registers[v] = arg
+	}
 	covered := t.may(t.Exists())
 	if known != nil {
 		known.covered = covered

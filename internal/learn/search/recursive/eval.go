@@ -224,7 +224,9 @@ func (e *evaluator) solve(g *goal) {
 	e.depth++
 	var vars row
 	//lint:ignore S1001 there are only a few arguments, and copy would cost a call in the innermost loop
-	copy(vars[:], g.args)
+	for i, v := range g.args {
+		vars[i] = v
+	}
 	for _, r := range g.pred.rules {
 		if e.run(r.steps, &vars, g) == finished {
 			break
