@@ -29,17 +29,20 @@ const (
 )
 
 type storedField struct {
-	Name   string      `json:"name"`
-	Kind   table.Kind  `json:"type"`
-	Style  table.Style `json:"style,omitempty"`
-	Unit   string      `json:"unit,omitempty"`
-	Levels []string    `json:"values,omitempty"`
+	Name      string           `json:"name"`
+	Kind      table.Kind       `json:"type"`
+	Style     table.Style      `json:"style,omitempty"`
+	Spellings []table.Spelling `json:"spellings,omitempty"`
+	Unit      string           `json:"unit,omitempty"`
+	Levels    []string         `json:"values,omitempty"`
 }
 
-func stored(f table.Field) storedField { return storedField{f.Name, f.Kind, f.Style, f.Unit, f.Levels} }
+func stored(f table.Field) storedField {
+	return storedField{f.Name, f.Kind, f.Style, f.Spellings, f.Unit, f.Levels}
+}
 
 func (f storedField) field() table.Field {
-	return table.Field{Name: f.Name, Kind: f.Kind, Style: f.Style, Unit: f.Unit, Levels: f.Levels}
+	return table.Field{Name: f.Name, Kind: f.Kind, Style: f.Style, Spellings: f.Spellings, Unit: f.Unit, Levels: f.Levels}
 }
 
 type storedHeader struct {

@@ -2,6 +2,7 @@ package sqltext
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,6 +68,24 @@ func (c cell) value(f *table.Field, tests []decision.Condition) string {
 	return c.category(f, tests)
 }
 
+// check refuses a field that was learned from a spelling which value would not read exactly.
+func (c cell) check(f *table.Field) error {
+	for _, s := range f.Spellings {
+		remedy := "write that cell as a plain number and learn again"
+		switch {
+		case s.Form == table.Irregular && c.Dialect == SQLite: // whose columns may hold anything
+		case s.Form == table.Irregular && c.storage != Integer && c.storage != Fraction:
+			remedy += ", or store the column as numbers and name the database after the model"
+		case f.Kind == table.Date && c.Dialect == Trino && c.storage != Day && c.storage != Moment && s.Form != table.NamedUTC && s.Form != table.NoSuchDay:
+			remedy = "write its dates as 2024-03-21 13:30:00 and learn again, or store the column as date or timestamp and name the database after the model"
+		default:
+			continue
+		}
+		return fmt.Errorf("the column %q has cells such as %q, which SQL for %s would not read as educe does; %s", f.Name, s.Text, c.Dialect, remedy)
+	}
+	return nil
+}
+
 func (c cell) replace(x, old, with string) string {
 	return "replace(" + x + ", " + c.Text(old) + ", " + c.Text(with) + ")"
 }
@@ -81,11 +100,20 @@ func (c cell) number(f *table.Field) string {
 		return fmt.Sprintf("if(NOT is_nan(%s), %[1]s)", c.sql)
 	}
 	x := c.text()
-	if f.Unit != "" {
-		x = c.replace(x, f.Unit, "")
+	for _, pair := range f.Rewrites() {
+		x = c.replace(x, pair[0], pair[1])
 	}
-	if f.Unit != "" || f.Style == table.Comma {
-		x = c.replace(x, " ", "")
+	if f.Spelled(table.Infinity) == nil {
+		return c.finite(f, x)
+	}
+	return fmt.Sprintf("CASE WHEN lower(%s) IN ('inf', '+inf', 'infinity', '+infinity') THEN %g WHEN lower(%[1]s) IN ('-inf', '-infinity') THEN -%[2]g ELSE %s END",
+		x, math.MaxFloat64, c.finite(f, x))
+}
+
+// finite reads x, which is the text of c after the field's rewrites.
+func (c cell) finite(f *table.Field, x string) string {
+	if f.Spelled(table.MinusLast) != nil {
+		x = fmt.Sprintf("CASE WHEN %s LIKE '%%-' THEN '-' || substr(%[1]s, 1, length(%[1]s) - 1) ELSE %[1]s END", x)
 	}
 	plain := c.replace(x, ",", "")
 	if f.Style == table.Comma {
@@ -111,6 +139,8 @@ func (c cell) date(f *table.Field) string {
 		return "CAST(" + c.sql + " AS timestamp)"
 	case c.storage == Moment:
 		return "date_trunc('second', " + c.sql + ")"
+	case f.Spellings != nil && c.Dialect != Trino:
+		return c.anyDate(f)
 	}
 	x := "trim(" + c.text() + ")"
 	if c.Dialect == SQLite {
@@ -151,6 +181,19 @@ func (c cell) category(f *table.Field, tests []decision.Condition) string {
 	for _, t := range tests {
 		spaced = spaced || slices.ContainsFunc(t.Levels, func(level string) bool { return strings.Contains(level, " ") })
 		blanksMatter = blanksMatter || t.Op != decision.In
+	}
+	variants := ""
+	for _, text := range f.Spelled(table.Variant) {
+		key := f.Key(text)
+		tested := func(t decision.Condition) bool {
+			return slices.ContainsFunc(t.Levels, func(level string) bool { return f.Key(level) == key })
+		}
+		if slices.ContainsFunc(tests, tested) || blanksMatter && slices.Contains(table.MissingMarks(), key) {
+			variants += " WHEN " + c.Text(text) + " THEN " + c.Text(key)
+		}
+	}
+	if variants != "" {
+		x = fmt.Sprintf("CASE %s%s ELSE %[1]s END", c.AsText(c.sql), variants)
 	}
 	if spaced {
 		x = c.replace(c.replace(x, "   ", " "), "  ", " ")
@@ -208,20 +251,11 @@ func (d Dialect) spellings(f *table.Field, levels []string) (all []string) {
 			// SQLite, and PostgreSQL in the C locale, lower only the letters of ASCII.
 			if add(key, strings.ToLower(level)); d != Trino {
 				first := []rune(key + " ")[0]
-				add(lowerASCII(level), lowerASCII(strings.ToUpper(key)), lowerASCII(strings.Replace(key, string(first), string(unicode.ToUpper(first)), 1)))
+				add(table.LowerASCII(level), table.LowerASCII(strings.ToUpper(key)), table.LowerASCII(strings.Replace(key, string(first), string(unicode.ToUpper(first)), 1)))
 			}
 		}
 	}
 	return all
-}
-
-func lowerASCII(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r <= unicode.MaxASCII {
-			return unicode.ToLower(r)
-		}
-		return r
-	}, s)
 }
 
 // test writes a condition on x, which holds the value of the field f.

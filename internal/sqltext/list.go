@@ -76,6 +76,13 @@ func (q *Query) cell(t Table, prefix, name string) cell {
 	return cell{q.d, prefix + q.d.Name(c.Name), c.Storage}
 }
 
+// value reads the column of a field, as far as these conditions can tell.
+func (q *Query) value(t Table, prefix string, f *table.Field, tests []decision.Condition) string {
+	c := q.cell(t, prefix, f.Name)
+	q.err = cmp.Or(q.err, c.check(f))
+	return c.value(f, tests)
+}
+
 // Text gives a column of t as text.
 func (q *Query) Text(column string) string { return q.d.AsText(q.cell(q.target, "t.", column).sql) }
 
@@ -121,7 +128,7 @@ func (q *Query) Case(l decision.List, schema table.Schema, outcome func(rule int
 			feature, derived := f.Derived.(*relate.Feature)
 			switch {
 			case !derived:
-				value := q.read(q.own, f.Name, q.cell(q.target, "t.", f.Name).value(f, testsOf(f.Name, all)))
+				value := q.read(q.own, f.Name, q.value(q.target, "t.", f, testsOf(f.Name, all)))
 				tests = append(tests, q.d.test("v."+value, f, c))
 			case feature.Aggregate != relate.Exists:
 				tests = append(tests, q.d.test(q.Derived(f), f, c))
@@ -183,13 +190,13 @@ func (q *Query) feature(field *table.Field) string {
 	}
 	asOf, value := "", "count(*)"
 	if f.Dated() {
-		asOf = group(q.cell(q.target, "t.", f.Layout.AsOf.Name).value(f.Layout.AsOf, nil), "")
+		asOf = group(q.value(q.target, "t.", f.Layout.AsOf, nil), "")
 	}
 	step := func(i int) string { return "s" + strconv.Itoa(i+1) }
 	for i, s := range f.Steps {
 		to := q.reading(s.Link.To)
 		read := func(field *table.Field) string {
-			return step(i) + "." + q.read(to, field.Name, q.cell(to.table, "r.", field.Name).value(field, testsOf(field.Name, s.Conditions)))
+			return step(i) + "." + q.read(to, field.Name, q.value(to.table, "r.", field, testsOf(field.Name, s.Conditions)))
 		}
 		var on []string
 		for k, column := range s.Link.ToColumns {

@@ -33,6 +33,8 @@ type Field struct {
 	Unit string
 	// Levels are the values of a kind that is not ordered.
 	Levels []string
+	// Spellings are the unusual ways in which the cells that were learned from wrote their values.
+	Spellings []Spelling
 	// Derived is nil unless the column is worked out from the rows of other tables.
 	Derived Derivation
 }

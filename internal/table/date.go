@@ -45,11 +45,11 @@ func readDate(s string, style Style) reading {
 		} else {
 			word := s[:len(s)-len(strings.TrimLeftFunc(s, isLetter))]
 			s = s[len(word):]
-			if i == 0 && indexOfName(weekdays, word) > 0 {
+			if i == 0 && indexOfName(Weekdays, word) > 0 {
 				s = strings.TrimLeft(s, ", ")
 				continue
 			}
-			if parts[i] = indexOfName(months, word); parts[i] == 0 || named >= 0 {
+			if parts[i] = indexOfName(Months, word); parts[i] == 0 || named >= 0 {
 				return reading{}
 			}
 			named = i
@@ -119,9 +119,10 @@ func readKnownDate(s string, style Style) reading {
 	return readDate(s, style)
 }
 
+// Months and Weekdays are the names that a date may hold, whole or cut to three letters or more.
 const (
-	months   = "january february march april may june july august september october november december"
-	weekdays = "monday tuesday wednesday thursday friday saturday sunday"
+	Months   = "january february march april may june july august september october november december"
+	Weekdays = "monday tuesday wednesday thursday friday saturday sunday"
 )
 
 // indexOfName returns which of the names word is or abbreviates, counting from 1, and else 0.

@@ -92,6 +92,11 @@ func (s *Sheet) Infer(how Typing) (*Table, []diag.Message, error) {
 			warnings = append(warnings, strayWarning(sc.example(unreadable), c.Field, sc.fits[unreadable]))
 		}
 	}
+	parallel.For(how.Threads, len(columns), func(_, i int) {
+		if c := columns[i]; c != nil && c.Kind.Ordered() {
+			scans[i].noteSpellings(&c.Field)
+		}
+	})
 	return t, warnings, nil
 }
 
@@ -139,6 +144,7 @@ func (s *Sheet) inferColumn(i int, how Typing) (*Column, *scan) {
 		c.Levels, known = []string{"NA"}, map[string]int32{c.Key("NA"): 0}
 	}
 	c.readLevels(codes, texts, counts, known)
+	c.noteVariants(texts)
 	return c, nearly
 }
 

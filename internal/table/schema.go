@@ -21,7 +21,7 @@ func (s Schema) Field(name string) *Field {
 }
 
 // Term gives f as functor(Name, Kind, Details), to be stored in a program's
-// notes. Details may hold style(S), unit(U) and values(List).
+// notes. Details may hold style(S), unit(U), spelled(Form, Text) and values(List).
 func (f *Field) Term(functor logic.Atom) logic.Term {
 	var details, levels []logic.Term
 	if f.Style != "" {
@@ -29,6 +29,9 @@ func (f *Field) Term(functor logic.Atom) logic.Term {
 	}
 	if f.Unit != "" {
 		details = append(details, logic.New("unit", logic.Atom(f.Unit)))
+	}
+	for _, s := range f.Spellings {
+		details = append(details, logic.New("spelled", logic.Atom(s.Form), LevelTerm(s.Text)))
 	}
 	for _, level := range f.Levels {
 		levels = append(levels, LevelTerm(level))
@@ -86,6 +89,10 @@ func FieldOf(t logic.Term) (Field, bool) {
 			ok = ok && styles.Check() == nil
 		} else if a, is := logic.Match(d, "unit", 1); is {
 			f.Unit, _ = LevelOf(a[0])
+		} else if a, is := logic.Match(d, "spelled", 2); is {
+			form, _ := LevelOf(a[0])
+			text, is := LevelOf(a[1])
+			f.Spellings, ok = append(f.Spellings, Spelling{Form(form), text}), ok && is && slices.Contains(formsOf(f.Kind), Form(form))
 		} else if a, is := logic.Match(d, "values", 1); is {
 			items, _ := logic.Items(a[0])
 			for _, item := range items {
