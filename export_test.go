@@ -50,11 +50,11 @@ func queried(t *testing.T, address, sql string) (rows [][]string) {
 // TestSQLEqualsApply runs random rules on random tables in four ways: by Apply on files and on
 // the database, and in the database by SQL that was written with and without knowing its types.
 func TestSQLEqualsApply(t *testing.T) {
-	for d, size := range map[sqltext.Dialect]struct{ worlds, models int }{sqltext.SQLite: {6, 20}, sqltext.Postgres: {4, 10}, sqltext.Trino: {2, 3}} {
+	for d, size := range map[sqltext.Dialect]struct{ worlds, models int }{sqltext.SQLite: {8, 20}, sqltext.Postgres: {4, 10}, sqltext.Trino: {2, 3}} {
 		t.Run(string(d), func(t *testing.T) {
 			varied := 0
 			for seed := range size.worlds {
-				w, db := newWorld(uint64(seed), seed%2 == 0), scratch.For(t, d)
+				w, db := newWorld(t, uint64(seed), seed%2 == 0, seed%4 == 3 || seed == 5), scratch.For(t, d)
 				folder := w.folder(t)
 				w.store(t, db)
 				var task *educe.Task
@@ -93,7 +93,7 @@ func TestSQLEqualsApply(t *testing.T) {
 // TestRelatedRulesArePlainProlog has SWI-Prolog run random models on the facts that Apply reads.
 func TestRelatedRulesArePlainProlog(t *testing.T) {
 	testkit.Need(t, "swipl")
-	w := newWorld(9, false)
+	w := newWorld(t, 9, false, false)
 	folder, facts := w.folder(t), filepath.Join(t.TempDir(), "facts.pl")
 	for range 15 {
 		path := w.model(t)

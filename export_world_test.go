@@ -21,11 +21,12 @@ import (
 
 // world is three random tables with awkward names and many blanks, for which random rules are made.
 // In a typed world each column has its own type in a database. In the other all are text, spelled in many ways.
+// An unusual world adds the spellings that SQL reads only where a model has noted them.
 type world struct {
 	*rand.Rand
-	typed  bool
-	tables []*worldTable
-	layout *relate.Layout
+	typed, unusual bool
+	tables         []*worldTable
+	layout         *relate.Layout
 }
 
 type worldTable struct {
@@ -48,13 +49,24 @@ const (
 
 func pick[T any](r *rand.Rand, items ...T) T { return items[r.IntN(len(items))] }
 
-func newWorld(seed uint64, typed bool) *world {
-	w := &world{Rand: rand.New(rand.NewPCG(seed, 0)), typed: typed}
+func newWorld(t *testing.T, seed uint64, typed, unusual bool) *world {
+	w := &world{Rand: rand.New(rand.NewPCG(seed, 0)), typed: typed, unusual: unusual}
 	w.tables = []*worldTable{
 		w.table(ordersTable, 60, w.key("Order Id", 25), w.key("shop", 2), w.key("main part", 12), w.date("as of", ""), w.number("Total (€)", "", ""),
 			w.category(`say "hi"`), w.truth("2nd visit?"), w.number("prix", table.Comma, "€"), w.date("from", table.MonthFirst), w.exact("case")),
 		w.table(linesTable, 150, w.key("order", 28), w.key("shop", 2), w.key("k1", 12), w.date("when", table.DayFirst), w.number("qty", "", ""), w.category(`a\b'c`), w.whole("t")),
 		w.table(partsTable, 14, w.key("k1", 10), w.category("Größe"), w.number("v", "", "%"), w.truth("group")),
+	}
+	for _, tab := range w.tables {
+		for i, c := range tab.columns {
+			if unusual && !c.key {
+				var cells []string
+				for _, row := range tab.rows {
+					cells = append(cells, row[i])
+				}
+				tab.columns[i].Spellings = learned(t, c.Field, cells...).Spellings
+			}
+		}
 	}
 	link := func(name, from, to string, many bool, columns ...string) *relate.Link {
 		return &relate.Link{Name: name, From: from, To: to, FromColumns: columns[:len(columns)/2], ToColumns: columns[len(columns)/2:], Many: many}
@@ -134,6 +146,10 @@ func (w *world) number(name string, style table.Style, unit string) worldColumn 
 		if w.typed {
 			return plain
 		}
+		if size, negative := strings.CutPrefix(written, "-"); w.unusual && negative {
+			written = w.spell("("+size+")", size+"-", "−"+size)
+			return w.spell(written, "\u00a0"+written)
+		}
 		return w.spell(written, " "+written+" ", written+unit, written+" "+unit)
 	}}
 }
@@ -146,6 +162,9 @@ func (w *world) date(name string, style table.Style) worldColumn {
 	return worldColumn{table.Field{Name: name, Kind: table.Date, Style: style}, "timestamp", false, func() string {
 		seconds := w.moment()
 		t, plain := time.Unix(int64(seconds), 0).UTC(), table.FormatDate(seconds)
+		if w.unusual && w.IntN(2) == 0 {
+			return w.spell(t.Format(pick(w.Rand, unusualDates...)), t.Format(pick(w.Rand, unusualDates...)), fmt.Sprintf("%.6f", seconds/table.Day+25569))
+		}
 		local := map[table.Style]string{"": "02.01.2006", table.DayFirst: "2/1/2006", table.MonthFirst: "01/02/2006"}[style]
 		return w.spell(t.Format(time.DateTime), plain, t.Format(local)+plain[10:], t.Format(time.RFC3339), t.In(time.FixedZone("", -7200)).Format(time.RFC3339),
 			t.Format(time.DateTime)+".25", t.Format("2006/01/02")+plain[10:], t.Format("20060102"))
@@ -156,6 +175,9 @@ func (w *world) category(name string) worldColumn {
 	levels := []string{"North", "o'neil", "two words", `back\slash`, "Été", "7", "100%_", `"; --`}
 	return worldColumn{table.Field{Name: name, Kind: table.Category, Levels: levels}, "varchar(40)", false, func() string {
 		level := pick(w.Rand, append(levels[:len(levels):len(levels)], "unseen")...)
+		if w.unusual && w.IntN(2) == 0 {
+			return strings.NewReplacer("Été", w.spell("E\u0301te\u0301", "étÉ"), " ", "\u00a0", "7", "7.00").Replace(level)
+		}
 		return pick(w.Rand, level, strings.ToUpper(level), strings.ToLower(level), " "+strings.ReplaceAll(level, " ", "  ")+"\t", strings.NewReplacer("7", "7.0", "th", "th.").Replace(level))
 	}}
 }

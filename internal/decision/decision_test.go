@@ -112,6 +112,9 @@ func TestSavedAndEditedModels(t *testing.T) {
 	if want := "If support_calls is at least 3 and contract is monthly, then churned is yes."; err != nil || m.Sentences()[0] != want || m.Positive != "yes" {
 		t.Fatal(m, err)
 	}
+	if got := m.Schema.Field("monthly_fee").Spelled(table.Brackets); len(got) != 1 || got[0] != "(4.50)" {
+		t.Errorf("the spellings in brackets are %q", got)
+	}
 	header := []string{"support_calls", "contract", "days_since_login", "autopay", "months", "monthly_fee", "region"}
 	rows := [][]string{{"3", "Monthly", "1", "yes", "9", "20", "east"}, {"2", "weekly", "", "no", "9", "20", "mars"}}
 	for _, c := range []struct{ old, new, want string }{

@@ -56,7 +56,7 @@ func NewModel(l List, schema table.Schema, target table.Field, positive string) 
 	for i := range m.Schema {
 		f := &m.Schema[i]
 		if len(f.Levels) > maxIdleLevels && !slices.Contains(used, f.Name) {
-			f.Levels = nil
+			f.Levels, f.Spellings = nil, nil
 		}
 		p.Notes = append(p.Notes, f.Term(columnNote))
 	}

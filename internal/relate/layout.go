@@ -108,7 +108,7 @@ func (l *Layout) Notes(features []*Feature) []logic.Term {
 		}
 		for _, f := range t.Schema {
 			if len(f.Levels) > maxIdleLevels && needs.Of(t.Name).Schema.Field(f.Name) == nil {
-				f.Levels = nil
+				f.Levels, f.Spellings = nil, nil
 			}
 			notes = append(notes, logic.New(inNote, table.LevelTerm(t.Name), f.Term(columnNote)))
 		}

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/educe-ilp/educe/internal/decision"
 	"github.com/educe-ilp/educe/internal/table"
@@ -76,7 +75,7 @@ func (c cell) check(f *table.Field) error {
 		case s.Form == table.Irregular && c.Dialect == SQLite: // whose columns may hold anything
 		case s.Form == table.Irregular && c.storage != Integer && c.storage != Fraction:
 			remedy += ", or store the column as numbers and name the database after the model"
-		case f.Kind == table.Date && c.Dialect == Trino && c.storage != Day && c.storage != Moment && s.Form != table.NamedUTC && s.Form != table.NoSuchDay:
+		case f.Kind == table.Date && c.Dialect == Trino && c.storage != Day && c.storage != Moment && c.misreadsDate(s):
 			remedy = "write its dates as 2024-03-21 13:30:00 and learn again, or store the column as date or timestamp and name the database after the model"
 		default:
 			continue
@@ -132,6 +131,19 @@ func (c cell) finite(f *table.Field, x string) string {
 	return fmt.Sprintf("CASE WHEN typeof(%s) IN ('integer', 'real') THEN %[1]s * 1.0 WHEN CAST(%s AS numeric) = %[2]s THEN CAST(%[2]s AS real) END", c.sql, plain)
 }
 
+// misreadsDate reports whether the engine's own reading of dates falls short of a spelling.
+func (d Dialect) misreadsDate(s table.Spelling) bool {
+	switch s.Form {
+	case table.NamedUTC, table.NearSecond:
+		return d == SQLite
+	case table.ShortZone:
+		return d != Postgres
+	case table.NoSuchDay:
+		return d != Trino
+	}
+	return true
+}
+
 // date gives whole seconds in UTC: a timestamp, or in SQLite its text.
 func (c cell) date(f *table.Field) string {
 	switch {
@@ -139,7 +151,7 @@ func (c cell) date(f *table.Field) string {
 		return "CAST(" + c.sql + " AS timestamp)"
 	case c.storage == Moment:
 		return "date_trunc('second', " + c.sql + ")"
-	case f.Spellings != nil && c.Dialect != Trino:
+	case c.Dialect != Trino && slices.ContainsFunc(f.Spellings, c.misreadsDate):
 		return c.anyDate(f)
 	}
 	x := "trim(" + c.text() + ")"
@@ -250,8 +262,8 @@ func (d Dialect) spellings(f *table.Field, levels []string) (all []string) {
 			}
 			// SQLite, and PostgreSQL in the C locale, lower only the letters of ASCII.
 			if add(key, strings.ToLower(level)); d != Trino {
-				first := []rune(key + " ")[0]
-				add(table.LowerASCII(level), table.LowerASCII(strings.ToUpper(key)), table.LowerASCII(strings.Replace(key, string(first), string(unicode.ToUpper(first)), 1)))
+				add(table.LowerASCII(level))
+				add(table.Capitals(key)...)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Spelling is a way of writing values that a column showed, beyond the plain ways that any SQL is written to read.
@@ -26,6 +27,8 @@ const (
 	DayCount   Form = "day_count"   // 45372
 	TwelveHour Form = "twelve_hour" // 2024-03-21 1:30 PM
 	NamedUTC   Form = "named_utc"   // 2024-03-21 13:30 UTC
+	ShortZone  Form = "short_zone"  // 2024-03-21 13:30+01
+	NearSecond Form = "near_second" // 2024-03-21 13:30:00.9997
 	NoSuchDay  Form = "no_such_day" // 2024-02-30, which counts as missing
 	LooseDate  Form = "loose_date"  // any other, such as 2024-3-5, 2024-03, or day and month in the other order
 
@@ -42,7 +45,7 @@ const (
 func formsOf(k Kind) []Form {
 	switch k {
 	case Date:
-		return []Form{MonthName, ShortYear, DayCount, TwelveHour, NamedUTC, NoSuchDay, LooseDate}
+		return []Form{MonthName, ShortYear, DayCount, TwelveHour, NamedUTC, ShortZone, NearSecond, NoSuchDay, LooseDate}
 	case Number:
 		return []Form{Brackets, MinusLast, MinusSign, Infinity, Mark, Irregular}
 	}
@@ -87,6 +90,8 @@ func (sc *scan) shapes() (rows []int) {
 		}
 		if sc.Kind == Date && rollsOver(cell) {
 			shape = append(shape, 1)
+		} else if sc.Kind == Date && goesOn(cell, ".999") {
+			shape = append(shape, 2)
 		}
 		if !seen[string(shape)] {
 			seen[string(shape)], rows = true, append(rows, row)
@@ -111,7 +116,13 @@ func isBare(cell string, style Style) bool {
 // rollsOver reports whether a time is one that engines carry into the next second, minute or day, each in its own way.
 func rollsOver(cell string) bool {
 	i := strings.IndexByte(cell, ':')
-	return i >= 2 && (cell[i-2:i] == "24" || strings.Contains(cell[i:], ":60") || strings.Contains(cell[i:], ".999"))
+	return i >= 2 && (cell[i-2:i] == "24" || strings.Contains(cell[i:], ":60") || goesOn(cell[i:], ".999999"))
+}
+
+// goesOn reports whether a digit follows the start of a fraction in a cell.
+func goesOn(cell, start string) bool {
+	_, rest, _ := strings.Cut(cell, start)
+	return rest != "" && isDigit(rune(rest[0]))
 }
 
 // noteSpellings gives f, which has its final style, the spellings of the cells that sc read.
@@ -131,7 +142,7 @@ func (sc *scan) noteSpellings(f *Field) {
 		}
 		return
 	}
-	const clock = `\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:\d\d)?`
+	const clock = `\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d(:\d\d)?)?`
 	local := `\d\d?/\d\d?/|\d\d?-\d\d?-`
 	if f.Style != MonthFirst {
 		local += `|\d\d?\.\d\d?\.`
@@ -147,6 +158,10 @@ func (sc *scan) noteSpellings(f *Field) {
 			f.note(NoSuchDay, cell)
 		case strings.HasSuffix(cell, " UTC"):
 			f.note(NamedUTC, cell)
+		case strings.Contains(cell, ":") && strings.LastIndexAny(trimmed, "+-") == len(trimmed)-3:
+			f.note(ShortZone, cell)
+		case goesOn(cell, ".999"):
+			f.note(NearSecond, cell)
 		}
 	}
 	against := refutes
@@ -257,25 +272,22 @@ func (f *Field) noteVariants(texts []string) {
 		}
 		return LowerASCII(s)
 	}
-	var levels map[string]bool
 	for _, text := range texts {
 		s, key := simple(text), f.Key(text)
 		if f.Kind == Boolean {
 			key = Fold(text)
 		}
-		if s == key || f.Kind != Exact && (s == key+".0" || s == key+"." && !isMissing(key)) {
-			continue
-		}
-		if levels == nil {
-			levels = make(map[string]bool, len(f.Levels))
-			for _, level := range f.Levels {
-				levels[simple(level)] = true
-			}
-		}
-		if f.Kind != Category || isASCII(s) || !levels[s] {
+		usual := s == key || f.Kind != Exact && (s == key+".0" || s == key+"." && !isMissing(key))
+		if !usual && (f.Kind != Category || !slices.Contains(Capitals(key), s)) {
 			f.Spellings = append(f.Spellings, Spelling{Variant, strings.Clone(text)})
 		}
 	}
+}
+
+// Capitals returns what LowerASCII makes of a key that is written in capitals, and of one that starts with a capital.
+func Capitals(key string) []string {
+	_, first := utf8.DecodeRuneInString(key)
+	return []string{LowerASCII(strings.ToUpper(key)), LowerASCII(strings.ToUpper(key[:first]) + key[first:])}
 }
 
 // LowerASCII lowers only the letters of ASCII, as SQLite does, and PostgreSQL in the C locale.

@@ -25,7 +25,7 @@ prediction(_, no).
 % educe note: column(contract, category, [values([monthly, yearly, 'two-year'])])
 % educe note: column(plan, category, [values([basic, pro, plus])])
 % educe note: column(months, number, [])
-% educe note: column(monthly_fee, number, [style(point)])
+% educe note: column(monthly_fee, number, [style(point), spelled(brackets, '(4.50)')])
 % educe note: column(support_calls, number, [])
 % educe note: column(days_since_login, number, [])
 % educe note: column(autopay, boolean, [values([no, yes])])
