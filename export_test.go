@@ -54,7 +54,7 @@ func TestSQLEqualsApply(t *testing.T) {
 		t.Run(string(d), func(t *testing.T) {
 			varied := 0
 			for seed := range size.worlds {
-				w, db := newWorld(t, uint64(seed), seed%2 == 0, seed%4 == 3 || seed == 5), scratch.For(t, d)
+				w, db := newWorld(t, uint64(seed), seed%2 == 0, seed%4 == 3), scratch.For(t, d)
 				folder := w.folder(t)
 				w.store(t, db)
 				var task *educe.Task

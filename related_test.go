@@ -169,13 +169,16 @@ func TestPasswordsStayHidden(t *testing.T) {
 	}
 }
 
-// TestSamplingChecksTheEngine has dates in a spelling that SQL does not read, so the engine's counts would be wrong.
+// TestSamplingChecksTheEngine learns from dates with months by name, which the engine must read as educe does,
+// and from words with a zero byte inside, which no literal of SQL can hold, so that the engine's counts would be wrong.
 func TestSamplingChecksTheEngine(t *testing.T) {
-	db := scratch.For(t, sqltext.SQLite)
-	check(t, db.Exec(`CREATE TABLE jobs AS WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s WHERE i < 2000)
-		SELECT i AS job_id, (1 + i % 28) || ' March 2024' AS day, i % 28 BETWEEN 8 AND 15 AS late FROM s`))
-	task := must(educe.Load(t.Context(), db.Address, educe.LoadOptions{Target: "jobs.late", Related: educe.RelatedOptions{Sample: 300}}))
-	if _, err := educe.Learn(t.Context(), task, educe.Options{}); err == nil || !strings.Contains(err.Error(), "the engine and educe disagree") {
-		t.Errorf("the error is %v", err)
+	for day, want := range map[string]string{"(1 + i % 28) || ' March 2024'": "<nil>", "'day' || char(0) || (i % 28 / 4)": "the engine and educe disagree"} {
+		db := scratch.For(t, sqltext.SQLite)
+		check(t, db.Exec(`CREATE TABLE jobs AS WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s WHERE i < 2000)
+			SELECT i AS job_id, `+day+` AS day, i % 28 BETWEEN 8 AND 15 AS late FROM s`))
+		task := must(educe.Load(t.Context(), db.Address, educe.LoadOptions{Target: "jobs.late", Related: educe.RelatedOptions{Sample: 300}}))
+		if _, err := educe.Learn(t.Context(), task, educe.Options{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("with days from %s the error is %v, want %s", day, err, want)
+		}
 	}
 }
