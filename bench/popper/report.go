@@ -25,6 +25,9 @@ func (r row) ratio() float64 {
 
 // better names who has the better program under the task's cost.
 func (r row) better() string {
+	if r.ours.status == failed {
+		return "peer"
+	}
 	positives := max(r.ours.train.tp+r.ours.train.fn, r.peer.train.tp+r.peer.train.fn)
 	cost := func(x result) []int {
 		if missed := positives - x.train.tp; !r.task.noisy {

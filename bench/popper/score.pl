@@ -24,7 +24,7 @@ example(In, Sign, Goal) :-
     read_term(In, Term, [syntax_errors(quiet)]),
     (   Term == end_of_file
     ->  !, fail
-    ;   Term =.. [Sign, Goal]
+    ;   compound(Term), compound_name_arguments(Term, Sign, [Goal])
     ).
 
 verdict(Goal, Verdict) :-

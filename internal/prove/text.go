@@ -90,11 +90,8 @@ func textBuiltin(indicator string) builtin {
 		return func(m *Machine, a []cell) bool { return m.charIs(a[0], m.code(a[1])) }
 	case "$join/4":
 		return (*Machine).joinTexts
-	case "$substring/4":
-		return func(m *Machine, a []cell) bool {
-			runes, from, n := []rune(m.text(a[0])), m.integer(a[1]), m.integer(a[2])
-			return from >= 0 && n >= 0 && from+n <= len(runes) && m.unify(a[3], m.string(string(runes[from:from+n])))
-		}
+	case "$substring/5":
+		return (*Machine).substring
 	case "$positions/3":
 		return func(m *Machine, a []cell) bool { return m.unify(a[2], m.positions(m.text(a[0]), m.text(a[1]))) }
 	case "$split/3":
@@ -222,11 +219,33 @@ func (m *Machine) joinTexts(a []cell) bool {
 		texts[i] = m.text(item)
 		m.reserve((len(texts[i]) + len(separator)) / 8)
 	}
-	text := strings.Join(texts, separator)
-	if !a[3].isVar() {
-		return m.text(a[3]) == text
+	return m.unifyText(a[2], a[3], strings.Join(texts, separator))
+}
+
+// substring is '$substring'(Text, Before, Length, Form, Part), which counts in characters.
+func (m *Machine) substring(a []cell) bool {
+	text := m.text(a[0])
+	skip := func(from, n int) int {
+		for ; n > 0 && from < len(text); n-- {
+			_, size := utf8.DecodeRuneInString(text[from:])
+			from += size
+		}
+		if n != 0 {
+			return -1
+		}
+		return from
 	}
-	return m.unify(a[3], textForm(m.text(a[2]))(m, text))
+	start := skip(0, m.integer(a[1]))
+	end := skip(max(start, 0), m.integer(a[2]))
+	return start >= 0 && end >= 0 && m.unifyText(a[3], a[4], text[start:end])
+}
+
+// unifyText compares result with text, or if it is unbound gives it that text in the form named.
+func (m *Machine) unifyText(form, result cell, text string) bool {
+	if !result.isVar() {
+		return m.text(result) == text
+	}
+	return m.unify(result, textForm(m.text(form))(m, text))
 }
 
 func textForm(name string) textMaker {

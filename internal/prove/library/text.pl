@@ -23,6 +23,10 @@ sub_atom(Text, Before, Length, After, Part) :- '$sub'(atom, Text, Before, Length
 sub_string(Text, Before, Length, After, Part) :- '$sub'(string, Text, Before, Length, After, Part).
 
 '$sub'(Form, Text, Before, Length, After, Part) :-
+    integer(Before), integer(Length), atomic(Text), var(After), !,
+    '$substring'(Text, Before, Length, Form, Part),
+    string_length(Text, N), After is N-Before-Length.
+'$sub'(Form, Text, Before, Length, After, Part) :-
     string_length(Text, N),
     ( var(Part) -> true ; string_length(Part, Length) ),
     (   nonvar(Before) -> '$integer'(Before)
@@ -33,8 +37,7 @@ sub_string(Text, Before, Length, After, Part) :- '$sub'(string, Text, Before, Le
     Left is N-Before,
     ( nonvar(Length) -> true ; nonvar(After) -> Length is Left-After ; between(0, Left, Length) ),
     After is Left-Length,
-    '$substring'(Text, Before, Length, String),
-    '$join'([String], '', Form, Part).
+    '$substring'(Text, Before, Length, Form, Part).
 
 atomic_list_concat(Items, Atom) :- '$join'(Items, '', atom, Atom).
 atomic_list_concat(Items, Separator, Atom) :-
@@ -48,7 +51,7 @@ concat_atom(Items, Separator, Atom) :- atomic_list_concat(Items, Separator, Atom
 
 atomics_to_string(Items, String) :- '$join'(Items, '', string, String).
 
-string_code(I, Text, Code) :- must_be(nonneg, I), Before is I-1, '$substring'(Text, Before, 1, S), string_codes(S, [Code]).
+string_code(I, Text, Code) :- must_be(nonneg, I), Before is I-1, '$substring'(Text, Before, 1, string, S), string_codes(S, [Code]).
 
 normalize_space(Sink, Text) :-
     split_string(Text, " \t\r\n", " \t\r\n", Words), '$join'(Words, ' ', string, S), format(Sink, "~w", [S]).
