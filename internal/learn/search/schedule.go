@@ -126,11 +126,13 @@ func (l *learner) follow(a *attempt) {
 	}
 }
 
-// anchor returns the errors at which a, or a new attempt, weighs one more. Generality
-// costs less the more there is of it, so weights taken at a narrow program would
-// keep out every general one. Each attempt therefore comes at it from the general side.
+// anchor returns the errors at which a, or a new attempt, weighs one more. Covering a
+// negative costs less the more are covered, so weights taken at a narrow program would
+// keep out every general one. Attempts therefore come at the best from the general side.
 func (l *learner) anchor(a *attempt) tally {
 	switch j, _ := l.judge.(bitsJudge); {
+	case !j.random && 4*l.best.missed > 3*len(l.Pos) && l.opts.Budget.Used() > 20*millisecond:
+		return tally{missed: l.best.missed, wrong: max(l.best.wrong, len(l.Pos)/4)}
 	case !j.random:
 		return l.best.tally
 	case a == nil || a.found.size == 0:
