@@ -3,7 +3,7 @@
 //
 //	go run ./bench/metagol -metagol ../metagol
 //
-// Times are CPU seconds for the whole process. docs/metarules.md has the figures.
+// Times are CPU seconds for the whole process. docs/performance.md has the figures.
 package main
 
 import (
