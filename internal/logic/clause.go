@@ -91,6 +91,7 @@ func Directive(t Term) (Term, bool) {
 
 // ClauseOf returns the clause that a fact, a rule or a grammar rule stands for.
 func ClauseOf(t Term, at diag.Place) (Clause, error) {
+	t = Unqualified(t)
 	c := Clause{Head: t, Place: at}
 	if rule, ok := Match(t, "-->", 2); ok {
 		c.Head, c.Body = translateGrammarRule(rule[0], rule[1])
@@ -109,7 +110,7 @@ func ClauseOf(t Term, at diag.Place) (Clause, error) {
 		return c, diag.At(at, "a comma joins two facts; end each with a full stop")
 	case p == Pred{"=>", 2}:
 		return c, diag.At(at, "rules written with => are not supported; use :- and a cut")
-	case !ok || p == Pred{Cons, 2}:
+	case !ok || slices.Contains([]Pred{{Cons, 2}, {":-", 1}, {"?-", 1}, {":-", 2}, {"-->", 2}}, p):
 		return c, diag.At(at, "%.40s cannot be a fact or the head of a rule", Format(c.Head))
 	}
 	for _, goal := range c.Body {

@@ -49,6 +49,7 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 		"a(‘b’).":                  "f:1:3: syntax error: ‘ is a curly quote",
 		"a('\xe9').":               "f:1:4: syntax error: this is not UTF-8",
 		"a(1), b(2).":              "f:1:1: a comma joins two facts",
+		"m:(:- a).":                "f:1:1: :- a cannot be a fact",
 		"a :- 1.":                  "f:1:1: 1 cannot be a goal",
 		":- shell(ls).":            "f:1:1: a rule file cannot run the directive",
 		"% educe rules, format 2":  "f:1:1: these rules are in format 2",
@@ -98,4 +99,11 @@ func FuzzReadWrite(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestRuleInsideAModuleIsARule(t *testing.T) {
+	p, err := ParseProgram("f", "user:(a :- b).")
+	if err != nil || p.Clauses[0].String() != "a :- b." {
+		t.Errorf("read %v, %v", p, err)
+	}
 }
