@@ -95,9 +95,6 @@ func ClauseOf(t Term, at diag.Place) (Clause, error) {
 	c := Clause{Head: t, Place: at}
 	if rule, ok := Match(t, "-->", 2); ok {
 		c.Head, c.Body = translateGrammarRule(rule[0], rule[1])
-		if len(c.Body) > 0 {
-			c.Body = Conjuncts(Conjunction(c.Body...)) // a pushback of several items is a conjunction itself
-		}
 	} else if rule, ok := Match(t, ":-", 2); ok {
 		c.Head = rule[0]
 		if rule[1] != Atom("true") {

@@ -19,7 +19,7 @@ func translateGrammarRule(head, body Term) (Term, []Term) {
 	from, to := g.fresh(), g.fresh()
 	if pair, ok := Match(head, ",", 2); ok {
 		rest := g.fresh()
-		return extended(pair[0], from, to), append(Conjuncts(g.body(body, from, rest)), g.body(pair[1], to, rest))
+		return extended(pair[0], from, to), Conjuncts(New(",", g.body(body, from, rest), g.body(pair[1], to, rest)))
 	}
 	return extended(head, from, to), Conjuncts(g.body(body, from, to))
 }

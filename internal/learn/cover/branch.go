@@ -190,7 +190,7 @@ func (t *tree) take(taken column, columns []column, rows []int32, prices []float
 func (t *tree) bound(columns []column, rows []int32, prices []float64, goal float64, iterations int) float64 {
 	slices.SortStableFunc(columns, func(a, b column) int { return cmp.Compare(len(a.neg), len(b.neg)) })
 	best, bestPrices := math.Inf(-1), slices.Clone(prices)
-	for stride, stale := 1.0, 0; iterations > 0 && stride > 0.005; iterations-- {
+	for stride, stale := 1.0, 0; iterations > 0 && stride > 0.005 && !t.budget.Stopped(); iterations-- {
 		value := t.evaluate(columns, rows, prices)
 		if stale++; value > best {
 			best, stale = value, 0
