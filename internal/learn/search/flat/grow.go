@@ -264,7 +264,7 @@ func (l *lattice) extend(w *worker, p *part, links []link, owed space.Vars) iter
 			}
 			w.Work += 4
 			w.longer = append(append(w.longer[:0], p.body...), literal)
-			if s := l.shapeOf(w.longer); s.member && !yield(s) || w.Machine.Steps() > 0 && l.stopped() {
+			if s := l.shapeOf(w.longer); s.member && !yield(s) || l.stopped() {
 				return
 			}
 		}
