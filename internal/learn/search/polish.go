@@ -23,6 +23,14 @@ func (l *learner) coverage(r rule, atoms []prove.Value) bitset.Set {
 	return covered
 }
 
+// coveredBy returns those of atoms that the rule covers.
+func (l *learner) coveredBy(r rule, atoms []prove.Value) (covered []prove.Value) {
+	for k := range l.coverage(r, atoms).All() {
+		covered = append(covered, atoms[k])
+	}
+	return covered
+}
+
 // uncovered returns the atoms that none of the rules covers, leaving out rule skip.
 func (l *learner) uncovered(rules []rule, skip int, atoms []prove.Value) []prove.Value {
 	for i, r := range rules {
@@ -158,7 +166,7 @@ func (l *learner) substitutes(i, longer int, work int64) (rules []rule) {
 	target := slices.IndexFunc(a.stage.spaces, func(sp *space.Space) bool { return sp.Head == old.Head })
 	search, others := a.flats[target], l.best.rules
 	needed := l.uncovered(others, i, search.Pos)
-	own := l.own(i, search.Pos)
+	own := l.coveredBy(old, needed)
 	open := l.uncovered(others, i, search.Neg)
 	wrong := l.coverage(old, open).Count()
 	for _, body := range search.Substitutes(own, 1+len(old.body)+longer, wrong, l.opts.Budget.Share(work)) {

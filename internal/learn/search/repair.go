@@ -80,12 +80,8 @@ func (l *learner) specialise(i int, sp *space.Space, from *attempt, until int64)
 }
 
 // own returns the atoms that rule i of the best program covers, and no other does.
-func (l *learner) own(i int, atoms []prove.Value) (own []prove.Value) {
-	open := l.uncovered(l.best.rules, i, atoms)
-	for k := range l.coverage(l.best.rules[i], open).All() {
-		own = append(own, open[k])
-	}
-	return own
+func (l *learner) own(i int, atoms []prove.Value) []prove.Value {
+	return l.coveredBy(l.best.rules[i], l.uncovered(l.best.rules, i, atoms))
 }
 
 // within returns r in a copy of sp, to which its symbols are added.
